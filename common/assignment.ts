@@ -1,0 +1,21 @@
+import { z } from 'zod';
+
+export const ASSIGNMENT_VARIABLE = 'LOGINWATCH_ASSIGNMENT';
+
+/** What a parent tells the `playwright test` child that runs one attempt for it. */
+const assignmentSchema = z.object({
+  eventsFile: z.string(),
+  /** When the attempt's WATCH_TIMEOUT began, in epoch milliseconds. */
+  startedAt: z.number(),
+  /** The absolute path of the spec to run. */
+  flow: z.string(),
+  /** A private folder for everything the child writes; the parent removes it. */
+  workDir: z.string(),
+});
+export type Assignment = z.infer<typeof assignmentSchema>;
+
+/** Undefined under a plain `npx playwright test`, which has no parent. */
+export function readAssignment(env = process.env): Assignment | undefined {
+  const text = env[ASSIGNMENT_VARIABLE];
+  return text ? assignmentSchema.parse(JSON.parse(text)) : undefined;
+}

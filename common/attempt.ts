@@ -1,0 +1,26 @@
+import { z } from 'zod';
+import { outcomeSchema } from './verdict.js';
+
+/** What the browser half concludes. */
+export const resultSchema = outcomeSchema.extend({
+  /** Whether the password went out. */
+  submitted: z.boolean(),
+  /** How far the attempt got: the login page did not load, it loaded, or its form was found. */
+  reached: z.enum(['nothing', 'page', 'form']),
+  /** Warnings and advice for the user that leave the verdict alone. */
+  hints: z.array(z.string()),
+});
+export type Result = z.infer<typeof resultSchema>;
+
+/** A result, with what the parent process knows about the run. */
+export const attemptSchema = resultSchema.extend({
+  startedAt: z.iso.datetime(),
+  durationMs: z.number(),
+  steps: z.array(z.object({ name: z.string(), durationMs: z.number() })),
+  /** Holds the files of REPORT_FILES; null when no clean report could be kept. */
+  reportDir: z.string().nullable(),
+});
+export type Attempt = z.infer<typeof attemptSchema>;
+
+/** Names inside an attempt's folder under WATCH_DIR/reports. The trace is the one zip under data/. */
+export const REPORT_FILES = { html: 'index.html', screenshot: 'screenshot.png' } as const;

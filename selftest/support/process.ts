@@ -1,0 +1,29 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { fileURLToPath } from 'node:url';
+
+export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+export const BIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
+export type Running = ReturnType<typeof startProcess>;
+
+/** Only what a program needs to run at all: no display, proxy, key or setting of this machine. */
+export function cleanEnv(env: NodeJS.ProcessEnv = {}): NodeJS.ProcessEnv {
+  const { PATH, HOME, USERPROFILE, SystemRoot, BROWSER_PATH } = process.env;
+  return { PATH, HOME, USERPROFILE, SystemRoot, BROWSER_PATH, ...env };
+}
+
+export function startProcess(command: string, args: string[], cwd: string, env: NodeJS.ProcessEnv = {}) {
+  const child = spawn(command, args, { cwd, env: cleanEnv(env) });
+  const output = { stdout: '', stderr: '' };
+  child.stdout.setEncoding('utf8').on('data', (chunk) => (output.stdout += chunk));
+  child.stderr.setEncoding('utf8').on('data', (chunk) => (output.stderr += chunk));
+  /** The JSON objects among the whole lines of stdout so far. */
+  const lines = () =>
+    output.stdout
+      .split('\n')
+      .slice(0, -1)
+      .filter((line) => line.startsWith('{'))
+      .map((line) => JSON.parse(line));
+  const done = once(child, 'close').then(([code, signal]) => ({ code, signal, ...output, lines: lines() }));
+  return { child, output, lines, done };
+}
