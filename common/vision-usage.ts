@@ -1,0 +1,28 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+
+const count = z.number().nonnegative();
+const tallySchema = z.object({ calls: count, inputTokens: count, outputTokens: count });
+const usageSchema = tallySchema.extend({ day: z.string(), total: tallySchema });
+
+export type VisionTally = z.infer<typeof tallySchema>;
+/** What vision has cost today (a UTC day), and since the folder was made. */
+export type VisionUsage = z.infer<typeof usageSchema>;
+
+export const NO_USAGE: VisionTally = { calls: 0, inputTokens: 0, outputTokens: 0 };
+
+export function visionUsageFile(watchDir: string): string {
+  return join(watchDir, 'vision-usage.json');
+}
+
+/** Zeros when there is no readable record. */
+export function readVisionUsage(watchDir: string, now = new Date()): VisionUsage {
+  const day = now.toISOString().slice(0, 10);
+  try {
+    const saved = usageSchema.parse(JSON.parse(readFileSync(visionUsageFile(watchDir), 'utf8')));
+    return saved.day === day ? saved : { day, ...NO_USAGE, total: saved.total };
+  } catch {
+    return { day, ...NO_USAGE, total: NO_USAGE };
+  }
+}
