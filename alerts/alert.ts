@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { plainLine } from '../common/plain-text.js';
 import { VERDICTS } from '../common/verdict.js';
 
 /** The body of the generic webhook. */
@@ -19,3 +20,8 @@ export const alertSchema = z.object({
   link: z.string().optional(),
 });
 export type Alert = z.infer<typeof alertSchema>;
+
+/** A heading, for the receivers that show one. */
+export function alertTitle({ site }: Alert): string {
+  return site ? `loginwatch: ${plainLine(site, 100)}` : 'loginwatch';
+}

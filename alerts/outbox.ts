@@ -1,5 +1,9 @@
 import { z } from 'zod';
-import { alertSchema } from './alert.js';
+import { alertSchema, type Alert } from './alert.js';
+import type { Destination } from './destinations.js';
+
+const MAX_FINISHED = 50;
+const MAX_PENDING_EACH = 50;
 
 /** One alert on its way to one channel. */
 export const deliverySchema = z.object({
@@ -13,8 +17,90 @@ export const deliverySchema = z.object({
   nextTryAt: z.iso.datetime().nullable(),
   /** Why the last try failed. */
   problem: z.string().nullable(),
+  /** What the back-off remembers of the tries so far. */
+  backOff: z
+    .object({
+      lastTryAt: z.iso.datetime(),
+      /** Failures since the back-off last began. */
+      failures: z.number(),
+      /** Doubtful refusals in a row. */
+      doubts: z.number(),
+      /** Whether the receiver itself named `nextTryAt`. */
+      asked: z.boolean(),
+    })
+    .optional(),
 });
 export type Delivery = z.infer<typeof deliverySchema>;
 
 export const outboxSchema = z.array(deliverySchema);
 export type Outbox = z.infer<typeof outboxSchema>;
+
+export function undelivered(outbox: Outbox): number {
+  return outbox.filter(isPending).length;
+}
+
+/** The deliveries that were given up. */
+export function failed(outbox: Outbox): Delivery[] {
+  return outbox.filter(({ status }) => status === 'refused' || status === 'expired');
+}
+
+/** What one channel is still owed, oldest first. */
+export function queueOf(outbox: Outbox, channelKey: string): Delivery[] {
+  return outbox.filter((delivery) => isPending(delivery) && delivery.channelKey === channelKey);
+}
+
+export function deliveryId({ alert, channelKey }: Delivery): string {
+  return `${channelKey} ${alert.id}`;
+}
+
+export function enqueue(outbox: Outbox, alert: Alert, destinations: Destination[], now: Date): Outbox {
+  const added = destinations
+    .filter(({ key }) => !holds(outbox, alert, key))
+    .map((destination) => newDelivery(alert, destination, now));
+  // News must not sit out the long back-off of an older alert that is ahead of it.
+  const hurried = outbox.map((delivery) =>
+    isPending(delivery) && delivery.backOff && !delivery.backOff.asked
+      ? { ...delivery, nextTryAt: now.toISOString(), backOff: { ...delivery.backOff, failures: 0 } }
+      : delivery,
+  );
+  return bounded([...hurried, ...added]);
+}
+
+/** What is owed to an address that has left ALERT_URL goes to the new addresses, or is given up if there are none. */
+export function readdress(outbox: Outbox, destinations: Destination[], now: Date): Outbox {
+  const result: Outbox = [];
+  for (const delivery of outbox) {
+    if (!isPending(delivery) || destinations.some(({ key }) => key === delivery.channelKey)) {
+      result.push(delivery);
+      continue;
+    }
+    const heirs = destinations.filter(({ key }) => !holds(outbox, delivery.alert, key));
+    const unserved = heirs.filter(({ key }) => !holds(result, delivery.alert, key));
+    result.push(...unserved.map((heir) => newDelivery(delivery.alert, heir, now)));
+    if (heirs.length > 0) continue;
+    result.push({ ...delivery, status: 'refused', nextTryAt: null, problem: 'its address is no longer in ALERT_URL' });
+  }
+  return result;
+}
+
+function isPending({ status }: Delivery): boolean {
+  return status === 'pending';
+}
+
+function holds(outbox: Outbox, { id }: Alert, key: string): boolean {
+  return outbox.some(({ alert, channelKey }) => alert.id === id && channelKey === key);
+}
+
+function newDelivery(alert: Alert, { key, name }: Destination, now: Date): Delivery {
+  const nextTryAt = now.toISOString();
+  return { alert, channelKey: key, channel: name, status: 'pending', tries: 0, nextTryAt, problem: null };
+}
+
+function bounded(outbox: Outbox): Outbox {
+  const capped = outbox.map((delivery): Delivery => {
+    const crowdedOut = queueOf(outbox, delivery.channelKey).slice(0, -MAX_PENDING_EACH).includes(delivery);
+    return crowdedOut ? { ...delivery, status: 'expired', nextTryAt: null } : delivery;
+  });
+  const forgotten = capped.filter((delivery) => !isPending(delivery)).slice(0, -MAX_FINISHED);
+  return capped.filter((delivery) => !forgotten.includes(delivery));
+}

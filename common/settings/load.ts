@@ -24,7 +24,7 @@ export function loadGeneralSettings({ env = process.env }: Source = {}): General
   if (error) throw new UsageError(z.prettifyError(error));
   const attended = data.LIVE_VIEW || (!data.BROWSER_HEADLESS && (process.platform !== 'linux' || !!env.DISPLAY));
   const HANDOFF_WAIT = data.HANDOFF_WAIT ?? (attended ? 3 * MINUTE : 0);
-  return { ...data, WATCH_DIR: resolve(data.WATCH_DIR), HANDOFF_WAIT, variables };
+  return { ...data, WATCH_DIR: resolve(data.WATCH_DIR), HANDOFF_WAIT, variables, warnings: [] };
 }
 
 /** False only when no LOGIN_ setting exists at all, which is when the demo stands in. */

@@ -62,11 +62,29 @@ export const settingsSchema = z.object({
   STATUS_PUBLIC_URL: text,
 });
 
+export type SettingName = keyof typeof settingsSchema.shape;
+export const SETTING_NAMES = Object.keys(settingsSchema.shape) as SettingName[];
+
+/** Never shown, and each may be given as NAME_FILE instead. */
+export const SECRET_NAMES: SettingName[] = [
+  'LOGIN_PASSWORD',
+  'LOGIN_TOTP_SECRET',
+  'LOGIN_HEADERS',
+  'ALERT_URL',
+  'ALERT_SIGNING_SECRET',
+  'HEARTBEAT_URL',
+  'BROWSER_CDP_URL',
+  'ANTHROPIC_API_KEY',
+  'STATUS_TOKEN',
+];
+
 /** Settings for a command that does not sign in. WATCH_DIR is absolute. */
 export type GeneralSettings = z.infer<typeof settingsSchema> & {
   HANDOFF_WAIT: number;
   /** The environment laid over the env file, with _FILE twins read: all that a child process or a flow needs. */
   variables: Record<string, string>;
+  /** Sentences on what looks wrong but does not stop a command, for the command to print. */
+  warnings: string[];
 };
 
 export type Settings = GeneralSettings & { LOGIN_URL: string; LOGIN_PASSWORD: string };

@@ -1,0 +1,50 @@
+import { DAY, HOUR, MINUTE, SECOND } from '../common/duration.js';
+import type { Delivery } from './outbox.js';
+import type { Answer } from './send.js';
+
+const LONGEST_WAIT = 5 * MINUTE;
+const LONGEST_ASKED_WAIT = HOUR;
+/** About twenty minutes of the same refusal. */
+const MAX_DOUBTS = 13;
+/** Tries once the 24 hours are over: a machine that slept through them may not have its network back at once. */
+const LAST_TRIES = 6;
+/** Failures, about fifteen seconds' worth, for which an alert holds back the ones behind it. */
+const PATIENCE = 5;
+
+/** The delivery after a try that ended at `now`. */
+export function afterTry(delivery: Delivery, answer: Answer, now: Date): Delivery {
+  const tried = { ...delivery, tries: delivery.tries + 1, nextTryAt: null, backOff: undefined };
+  if (answer.outcome === 'delivered') return { ...tried, status: 'delivered', problem: null };
+
+  const { outcome, problem, retryAfterMs = 0 } = answer;
+  const before = delivery.backOff;
+  const doubts = outcome === 'doubtful' ? (before?.doubts ?? 0) + 1 : 0;
+  if (outcome === 'refused' || doubts >= MAX_DOUBTS) return { ...tried, status: 'refused', problem };
+
+  const deadline = Date.parse(delivery.alert.at) + DAY;
+  const overdue = now.getTime() >= deadline;
+  const beginsAnew = !before || (overdue && Date.parse(before.lastTryAt) < deadline);
+  const failures = beginsAnew ? 1 : before.failures + 1;
+  if (overdue && failures >= LAST_TRIES) return { ...tried, status: 'expired', problem };
+
+  const ownWait = Math.min(2 ** (failures - 1) * SECOND, LONGEST_WAIT);
+  const wait = Math.max(ownWait, Math.min(retryAfterMs, LONGEST_ASKED_WAIT));
+  return {
+    ...tried,
+    problem,
+    nextTryAt: new Date(now.getTime() + wait).toISOString(),
+    backOff: { lastTryAt: now.toISOString(), failures, doubts, asked: retryAfterMs > 0 },
+  };
+}
+
+/** How long until a pending delivery is due. After a restart, only a wait that the receiver asked for still holds. */
+export function waitFor({ nextTryAt, backOff }: Delivery, now: Date, restarted = false): number {
+  if (!nextTryAt || !backOff || (restarted && !backOff.asked)) return 0;
+  const clockWentBack = now.getTime() < Date.parse(backOff.lastTryAt);
+  return clockWentBack ? 0 : Math.max(0, Date.parse(nextTryAt) - now.getTime());
+}
+
+/** Whether the trouble may lie in this one alert, so that a later one deserves a try ahead of it. */
+export function mayBeOvertaken({ backOff }: Delivery): boolean {
+  return !!backOff && !backOff.asked && backOff.failures >= PATIENCE;
+}

@@ -1,0 +1,20 @@
+import { alertTitle, type Alert } from '../alert.js';
+import type { Channel } from '../channel.js';
+import { fit } from '../fit.js';
+
+const TYPES: Record<Alert['event'], string> = {
+  up: 'success',
+  down: 'failure',
+  'needs-you': 'warning',
+  stopped: 'failure',
+  test: 'info',
+};
+
+export const apprise: Channel = {
+  name: 'Apprise',
+  permanent: [400],
+  // 204 means that the key has no configuration, so nothing was sent.
+  confirms: ({ status }) => status === 200,
+  send: (alert, { post }) =>
+    post({ title: alertTitle(alert), body: fit(alert, { limit: 4000 }), type: TYPES[alert.event], format: 'text' }),
+};

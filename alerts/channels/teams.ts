@@ -1,0 +1,20 @@
+import type { Channel } from '../channel.js';
+import { fit } from '../fit.js';
+
+export const teams: Channel = {
+  name: 'Teams',
+  permanent: [400, 401, 403, 404, 410, 413],
+  send(alert, { post }) {
+    const content = {
+      type: 'AdaptiveCard',
+      version: '1.4',
+      // A TextBlock would be read as Markdown; a TextRun is not.
+      body: [{ type: 'RichTextBlock', inlines: [{ type: 'TextRun', text: fit(alert, { limit: 4000 }) }] }],
+      ...(alert.link && { actions: [{ type: 'Action.OpenUrl', title: 'Open', url: alert.link }] }),
+    };
+    return post({
+      type: 'message',
+      attachments: [{ contentType: 'application/vnd.microsoft.card.adaptive', content }],
+    });
+  },
+};

@@ -1,0 +1,22 @@
+import { createHmac } from 'node:crypto';
+import { SECOND } from '../../common/duration.js';
+import type { Channel } from '../channel.js';
+import { fit } from '../fit.js';
+
+export const webhook: Channel = {
+  name: 'webhook',
+  // Any other 4xx may come from a proxy whose application is being deployed.
+  permanent: [410],
+  send(alert, { post, signingSecret }) {
+    const body = JSON.stringify({ ...alert, text: fit(alert, { limit: 4000 }) });
+    return post(body, { 'webhook-id': alert.id, ...(signingSecret && signature(alert.id, body, signingSecret)) });
+  },
+};
+
+/** As Standard Webhooks specifies. The time is that of this try, since receivers refuse an old one. */
+function signature(id: string, body: string, secret: string): Record<string, string> {
+  const timestamp = String(Math.floor(Date.now() / SECOND));
+  const key = Buffer.from(secret.replace(/^whsec_/, ''), 'base64');
+  const digest = createHmac('sha256', key).update(`${id}.${timestamp}.${body}`).digest('base64');
+  return { 'webhook-timestamp': timestamp, 'webhook-signature': `v1,${digest}` };
+}

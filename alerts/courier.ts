@@ -1,0 +1,126 @@
+import { MINUTE } from '../common/duration.js';
+import type { GeneralSettings } from '../common/settings/schema.js';
+import type { Alert } from './alert.js';
+import { afterTry, mayBeOvertaken, waitFor } from './back-off.js';
+import { destinationsOf, type Destination } from './destinations.js';
+import { dated, reportFailure } from './notices.js';
+import { deliveryId, enqueue, failed, queueOf, readdress, undelivered, type Delivery, type Outbox } from './outbox.js';
+import { sendAlert } from './send.js';
+
+export interface CourierOptions {
+  settings: GeneralSettings;
+  read(): Outbox;
+  /** Never throws, and `read` gives the new outbox from then on, even if the disk is full. */
+  write(outbox: Outbox): void;
+  /** Called with the delivery as it stands after each try, and when one is given up. */
+  onTry?(delivery: Delivery): void;
+}
+
+/** Delivers an outbox that someone else stores: each channel on its own, and each channel's alerts in order. */
+export class Courier {
+  readonly #options: CourierOptions;
+  readonly #destinations: Destination[];
+  readonly #stopping = new AbortController();
+  readonly #tried = new Set<Destination>();
+  readonly #busy = new Set<Destination>();
+  readonly #timers = new Map<Destination, NodeJS.Timeout>();
+  readonly #waiters = new Set<() => void>();
+
+  constructor(options: CourierOptions) {
+    this.#options = options;
+    this.#destinations = destinationsOf(options.settings.ALERT_URL);
+  }
+
+  /** The outbox with a pending delivery for each channel, to be saved with the state that caused the alert. */
+  address(outbox: Outbox, alert: Alert, now: Date): Outbox {
+    return enqueue(outbox, alert, this.#destinations, now);
+  }
+
+  /** Sends what is due, and keeps retrying in the background until it is stopped. */
+  wake(): void {
+    if (this.#stopping.signal.aborted) return;
+    this.#readdress();
+    for (const destination of this.#destinations) this.#serve(destination);
+    if (undelivered(this.#options.read()) === 0) this.#release();
+  }
+
+  /** Resolves when nothing is pending, the time is up, or the courier is stopped. */
+  settled(timeoutMs?: number): Promise<void> {
+    if (this.#stopping.signal.aborted) return Promise.resolve();
+    return new Promise((resolve) => {
+      const done = () => {
+        clearTimeout(timer);
+        this.#waiters.delete(done);
+        resolve();
+      };
+      const timer = timeoutMs === undefined ? undefined : setTimeout(done, timeoutMs);
+      this.#waiters.add(done);
+      this.wake();
+    });
+  }
+
+  /** A try that is under way is dropped, and its delivery stays pending. */
+  stop(): void {
+    this.#stopping.abort();
+    for (const timer of this.#timers.values()) clearTimeout(timer);
+    this.#release();
+  }
+
+  #serve(destination: Destination): void {
+    clearTimeout(this.#timers.get(destination));
+    const [first] = queueOf(this.#options.read(), destination.key);
+    if (!first || this.#busy.has(destination)) return;
+    const wait = waitFor(first, new Date(), !this.#tried.has(destination));
+    if (wait > 0) {
+      // Timers stand still while the machine sleeps, so a long wait is checked against the clock.
+      this.#timers.set(
+        destination,
+        setTimeout(() => this.wake(), Math.min(wait, MINUTE)),
+      );
+      return;
+    }
+    this.#tried.add(destination);
+    this.#busy.add(destination);
+    void this.#round(destination, first).finally(() => {
+      this.#busy.delete(destination);
+      this.wake();
+    });
+  }
+
+  async #round(destination: Destination, first: Delivery): Promise<void> {
+    const tried = await this.#try(destination, first);
+    if (!tried || !mayBeOvertaken(tried)) return;
+    const behind = queueOf(this.#options.read(), destination.key).slice(1);
+    const urgent = behind.findLast(({ alert }) => alert.event === 'up') ?? behind.at(-1);
+    if (urgent && waitFor(urgent, new Date(), true) === 0) await this.#try(destination, urgent);
+  }
+
+  async #try(destination: Destination, delivery: Delivery): Promise<Delivery | undefined> {
+    const { signal } = this.#stopping;
+    const alert = dated(this.#options.read(), delivery, new Date());
+    const answer = await sendAlert(alert, destination, this.#options.settings, signal);
+
+    // The outbox may have changed during the try.
+    const outbox = this.#options.read();
+    const current = outbox.find((other) => deliveryId(other) === deliveryId(delivery));
+    if (!current || signal.aborted) return undefined;
+    const now = new Date();
+    const tried = afterTry(current, answer, now);
+    const updated = outbox.map((other) => (other === current ? tried : other));
+    this.#options.write(failed([tried]).length > 0 ? reportFailure(updated, tried, this.#destinations, now) : updated);
+    this.#options.onTry?.(tried);
+    return tried;
+  }
+
+  #readdress(): void {
+    const before = this.#options.read();
+    const after = readdress(before, this.#destinations, new Date());
+    if (before.every((delivery) => after.includes(delivery))) return;
+    this.#options.write(after);
+    for (const delivery of failed(after)) if (!before.includes(delivery)) this.#options.onTry?.(delivery);
+  }
+
+  #release(): void {
+    for (const done of this.#waiters) done();
+  }
+}

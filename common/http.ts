@@ -1,0 +1,126 @@
+import type { Readable } from 'node:stream';
+import type { Dispatcher } from 'undici';
+import { formatDuration, SECOND } from './duration.js';
+import { isLoopback } from './loopback.js';
+import { decodePart, withScheme } from './url.js';
+
+const MAX_BODY_BYTES = 64 * 1024;
+const BODY_WAIT = 3 * SECOND;
+const CAUSES: [RegExp, string][] = [
+  [/ENOTFOUND|EAI_/, 'the host name was not found'],
+  [/ECONNREFUSED/, 'the connection was refused'],
+  [/UNREACH/, 'the host cannot be reached'],
+  [/TIMEOUT|TIMEDOUT/, 'the connection timed out'],
+  [/ECONNRESET|EPIPE|SOCKET/, 'the connection was cut'],
+  [/CERT|SIGNATURE/, 'the TLS certificate is not trusted'],
+  [/SSL|TLS|EPROTO/, 'TLS failed; check whether the address starts with http or https'],
+];
+
+export interface HttpRequest {
+  /** Default: GET. */
+  method?: 'GET' | 'HEAD' | 'OPTIONS' | 'POST';
+  /** Names in lower case. */
+  headers?: Record<string, string>;
+  body?: string;
+  /** For the whole exchange. Default: 15 s. */
+  timeoutMs?: number;
+  signal?: AbortSignal;
+  /** Where the proxy variables are. Default: process.env. */
+  env?: NodeJS.ProcessEnv;
+}
+
+export interface HttpReply {
+  status: number;
+  /** Names in lower case. */
+  headers: Record<string, string | undefined>;
+  /** The start of the body. */
+  text: string;
+}
+
+/** No reply came. The message is a plain clause that never holds the URL, which may be a secret. */
+export class HttpError extends Error {
+  override name = 'HttpError';
+}
+
+/** One request, whose redirect is not followed. `user:pass@` becomes Basic authentication. Throws only HttpError. */
+export async function request(address: string | URL, options: HttpRequest = {}): Promise<HttpReply> {
+  const { method = 'GET', body, timeoutMs = 15 * SECOND, env = process.env } = options;
+  const undici = await import('undici');
+  const deadline = AbortSignal.timeout(timeoutMs);
+  let dispatcher: Dispatcher | undefined;
+  // Destroying the dispatcher also ends a connection that is still being made, which undici's `signal` does not.
+  const close = () => void dispatcher?.destroy().catch(() => undefined);
+  for (const signal of [deadline, options.signal]) signal?.addEventListener('abort', close);
+  try {
+    options.signal?.throwIfAborted();
+    const url = new URL(address);
+    dispatcher = new undici.EnvHttpProxyAgent(proxyOptions(url, env));
+    const headers = { 'user-agent': 'loginwatch', ...basicAuthentication(url), ...options.headers };
+    const reply = await dispatcher.request({
+      origin: url.origin,
+      path: url.pathname + url.search,
+      method,
+      headers,
+      body,
+    });
+    return {
+      status: reply.statusCode,
+      headers: Object.fromEntries(Object.entries(reply.headers).map(([name, value]) => [name, value?.toString()])),
+      text: await readStart(reply.body),
+    };
+  } catch (error) {
+    throw new HttpError(deadline.aborted ? `no reply within ${formatDuration(timeoutMs)}` : describeFailure(error));
+  } finally {
+    for (const signal of [deadline, options.signal]) signal?.removeEventListener('abort', close);
+    close();
+  }
+}
+
+export function isSuccess({ status }: HttpReply): boolean {
+  return status >= 200 && status < 300;
+}
+
+function proxyOptions(url: URL, env: NodeJS.ProcessEnv) {
+  const variable = (name: string) => env[name] || env[name.toUpperCase()] || '';
+  // A proxy's loopback is not ours.
+  const proxy = (name: string) =>
+    variable(name) && !isLoopback(url.hostname) ? withScheme(variable(name), 'http') : '';
+  return {
+    httpProxy: proxy('http_proxy'),
+    httpsProxy: proxy('https_proxy'),
+    noProxy: variable('no_proxy'),
+    // Many proxies tunnel only to port 443.
+    proxyTunnel: false,
+  };
+}
+
+function basicAuthentication({ username, password }: URL): Record<string, string> {
+  if (!username && !password) return {};
+  return {
+    authorization: `Basic ${Buffer.from(`${decodePart(username)}:${decodePart(password)}`).toString('base64')}`,
+  };
+}
+
+async function readStart(body: Readable): Promise<string> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  const timer = setTimeout(() => body.destroy(), BODY_WAIT);
+  try {
+    for await (const chunk of body as AsyncIterable<Buffer>) {
+      chunks.push(chunk);
+      size += chunk.length;
+      if (size >= MAX_BODY_BYTES) break;
+    }
+  } catch {
+    // The status stands, even if the body never ends.
+  }
+  clearTimeout(timer);
+  return Buffer.concat(chunks).toString('utf8', 0, MAX_BODY_BYTES);
+}
+
+function describeFailure(error: unknown): string {
+  const { code = '', message = '' } = error as { code?: string; message?: string };
+  const proxyStatus = /^Proxy .*\((\d{3})\)/.exec(message)?.[1];
+  if (proxyStatus) return `the proxy answered ${proxyStatus}`;
+  return CAUSES.find(([pattern]) => pattern.test(code))?.[1] ?? `the request failed${code && ` (${code})`}`;
+}

@@ -1,0 +1,26 @@
+import { formatDuration } from '../duration.js';
+import { MASK } from '../secrets.js';
+import { splitAlertUrl } from './alert-url.js';
+import { SECRET_NAMES, SETTING_NAMES, type GeneralSettings, type SettingName } from './schema.js';
+
+const DURATIONS: SettingName[] = ['WATCH_EVERY', 'WATCH_TIMEOUT', 'WATCH_PROBE_EVERY', 'HANDOFF_WAIT'];
+
+/** The settings in force, for people to read, with secrets masked. */
+export function describeSettings(settings: GeneralSettings): { name: string; value: string }[] {
+  return SETTING_NAMES.map((name) => ({ name, value: describe(settings, name) })).filter(({ value }) => value);
+}
+
+function describe(settings: GeneralSettings, name: SettingName): string {
+  const value = settings[name];
+  if (value === undefined) return '';
+  if (name === 'ALERT_URL') return settings.ALERT_URL.map((url) => `${splitAlertUrl(url).kind} ${MASK}`).join(', ');
+  if (Array.isArray(value)) return value.join(', ');
+  if (typeof value === 'object')
+    return Object.keys(value)
+      .map((header) => `${header}: ${MASK}`)
+      .join(', ');
+  if (SECRET_NAMES.includes(name)) return MASK;
+  if (typeof value === 'number') return DURATIONS.includes(name) ? formatDuration(value) : String(value);
+  // The query of a login link may hold a token.
+  return name === 'LOGIN_URL' ? String(value).replace(/\?.+/, '?…') : String(value);
+}
