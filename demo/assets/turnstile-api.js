@@ -1,0 +1,168 @@
+// The stand-in's api.js: Turnstile's documented client API. A classic script, so a block keeps its names private.
+{
+  /** @typedef {Record<string, unknown>} Options */
+  /** @typedef {string | HTMLElement | undefined} Reference A widget's id, or its container or a selector for it. */
+  /** @typedef {{ event: string, visible?: boolean, token?: string, lifetimeMs?: number, error?: string }} Message */
+
+  const source = new URL(/** @type {HTMLScriptElement} */ (document.currentScript).src);
+  const globals = /** @type {Options} */ (/** @type {unknown} */ (window));
+  /** @type {Record<string, string | undefined>} */
+  const SIZES = { flexible: 'width: 100%; min-width: 300px; height: 65px', compact: 'width: 150px; height: 140px' };
+  /** @type {Set<Widget>} */
+  const widgets = new Set();
+
+  class Widget {
+    id = `cf-chl-widget-${Math.random().toString(36).slice(2, 7)}`;
+    host = document.createElement('div');
+    frame = document.createElement('iframe');
+    field = Object.assign(document.createElement('input'), { type: 'hidden' });
+    expired = false;
+    ready = false;
+    visible = false;
+    started = false;
+    timer = 0;
+
+    /** @param {HTMLElement} container @param {Options} options */
+    constructor(container, options) {
+      this.container = container;
+      this.options = options;
+      this.frame.title = 'Widget containing a Cloudflare security challenge';
+      this.host.attachShadow({ mode: 'closed' }).append(this.frame);
+      this.field.name = this.option('response-field-name', 'cf-turnstile-response');
+      if (this.option('response-field') !== 'false') this.host.append(this.field);
+      this.reset();
+      container.append(this.host);
+    }
+
+    /** @param {string} name */
+    option(name, fallback = '') {
+      const value = this.options[name];
+      return ['string', 'number', 'boolean'].includes(typeof value) ? String(value) : fallback;
+    }
+
+    reset() {
+      clearTimeout(this.timer);
+      this.field.value = '';
+      this.expired = this.ready = false;
+      this.started = this.option('execution') !== 'execute';
+      this.show(false);
+      const query = new URLSearchParams({
+        hostname: location.hostname,
+        action: this.option('action'),
+        cdata: this.option('cData', this.option('cdata')),
+        theme: this.option('theme'),
+      });
+      const path = `/cdn-cgi/challenge-platform/turnstile/${this.id}/${this.option('sitekey')}`;
+      this.frame.src = `${source.origin}${path}?${query.toString()}`;
+    }
+
+    execute() {
+      this.started = true;
+      if (!this.ready) return;
+      this.show(this.visible && this.option('appearance') !== 'interaction-only');
+      this.frame.contentWindow?.postMessage('run', source.origin);
+    }
+
+    /** @param {Message} message */
+    receive({ event, visible = false, token = '', lifetimeMs, error = '' }) {
+      if (event === 'ready') {
+        Object.assign(this, { ready: true, visible });
+        this.show(visible && this.option('appearance', 'always') === 'always');
+        if (this.started) this.execute();
+      } else if (event === 'interactive') {
+        this.show(true);
+        call(this.options['before-interactive-callback']);
+      } else if (event === 'clicked') {
+        call(this.options['after-interactive-callback']);
+      } else if (event === 'token') {
+        this.field.value = token;
+        this.timer = window.setTimeout(() => this.expire(), lifetimeMs);
+        call(this.options.callback, token);
+      } else {
+        this.fail(error);
+      }
+    }
+
+    /** The dead token stays in the field until a reset, which is the harder case for a caller. */
+    expire() {
+      this.expired = true;
+      this.frame.contentWindow?.postMessage('expire', source.origin);
+      call(this.options['expired-callback']);
+      if (this.option('refresh-expired', 'auto') === 'auto') this.reset();
+    }
+
+    /** @param {string} code */
+    fail(code) {
+      if (/^[36]00/.test(code) && this.option('retry') !== 'never') {
+        this.timer = window.setTimeout(() => this.execute(), Number(this.option('retry-interval', '8000')));
+      }
+      if (!this.options['error-callback']) throw new Error(`[Cloudflare Turnstile] Error: ${code}.`);
+      call(this.options['error-callback'], code);
+    }
+
+    /** @param {boolean} shown */
+    show(shown) {
+      const size = SIZES[this.option('size')] ?? 'width: 300px; height: 65px';
+      this.frame.style.cssText = `display: block; border: 0; ${shown ? size : 'width: 0; height: 0'}`;
+    }
+  }
+
+  /** @param {unknown} callback A function, or the name of a global one. @param {string[]} values */
+  const call = (callback, ...values) => {
+    const target = typeof callback === 'string' ? globals[callback] : callback;
+    if (typeof target === 'function') Reflect.apply(target, window, values);
+  };
+
+  /** @param {Reference} reference */
+  const elementOf = (reference) => (typeof reference === 'string' ? document.querySelector(reference) : reference);
+
+  /** @param {Reference} reference */
+  const find = (reference) => {
+    const found = [...widgets].find(
+      ({ id, container }) => !reference || id === reference || container === elementOf(reference),
+    );
+    if (!found) throw new Error('[Cloudflare Turnstile] Could not find widget.');
+    return found;
+  };
+
+  /** @param {Reference} reference @param {Options} [options] */
+  const render = (reference, options) => {
+    const container = elementOf(reference);
+    if (!(container instanceof HTMLElement)) throw new Error('[Cloudflare Turnstile] Unable to find a container.');
+    const attributes = [...container.attributes].filter(({ name }) => name.startsWith('data-'));
+    const declared = Object.fromEntries(attributes.map(({ name, value }) => [name.slice('data-'.length), value]));
+    const widget = new Widget(container, { ...declared, ...options });
+    widgets.add(widget);
+    return widget.id;
+  };
+
+  globals.turnstile = {
+    render,
+    ready: call,
+    execute: (/** @type {Reference} */ reference) => find(reference).execute(),
+    reset: (/** @type {Reference} */ reference) => find(reference).reset(),
+    getResponse: (/** @type {Reference} */ reference) => find(reference).field.value || undefined,
+    isExpired: (/** @type {Reference} */ reference) => find(reference).expired,
+    remove(/** @type {Reference} */ reference) {
+      const widget = find(reference);
+      clearTimeout(widget.timer);
+      widget.host.remove();
+      widgets.delete(widget);
+    },
+  };
+
+  addEventListener('message', (/** @type {MessageEvent<Message>} */ { source: sender, data }) => {
+    [...widgets].find(({ frame }) => frame.contentWindow === sender)?.receive(data);
+  });
+
+  const start = () => {
+    if (source.searchParams.get('render') !== 'explicit') {
+      for (const container of document.querySelectorAll('.cf-turnstile[data-sitekey]')) {
+        render(/** @type {HTMLElement} */ (container));
+      }
+    }
+    call(source.searchParams.get('onload'));
+  };
+  if (document.readyState === 'loading') document.addEventListener('DOMContentLoaded', start);
+  else start();
+}
