@@ -1,0 +1,77 @@
+import { readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { UsageError } from '../common/usage-error.js';
+import { STATE_FORMAT, stateSchema, type State } from './state.js';
+
+const BLOCK = 4096;
+const formatSchema = z.object({ format: z.number() });
+
+export function stateFile(watchDir: string): string {
+  return join(watchDir, 'state.json');
+}
+
+/** Undefined when no watch has run here. Changes nothing, and refuses a format that it does not know. */
+export function readState(watchDir: string): State | 'damaged' | undefined {
+  const file = stateFile(watchDir);
+  let data: unknown;
+  try {
+    data = JSON.parse(readFileSync(file, 'utf8'));
+  } catch (error) {
+    if (error instanceof SyntaxError) return 'damaged';
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === 'ENOENT') return undefined;
+    throw new UsageError(`Cannot read ${file} (${code}). Make it readable for this user, or set another WATCH_DIR.`);
+  }
+  const format = formatSchema.safeParse(data).data?.format ?? 0;
+  if (format > STATE_FORMAT) {
+    throw new UsageError(
+      `${file} was written by a newer loginwatch (format ${format}; this one reads ${STATE_FORMAT}), and is left as it is. ` +
+        'Upgrade loginwatch, or set another WATCH_DIR.',
+    );
+  }
+  return stateSchema.safeParse(data).data ?? 'damaged';
+}
+
+/** Keeps a damaged state file for the user to look at, and gives its new path. */
+export function setAside(watchDir: string): string {
+  const kept = join(watchDir, `state.damaged-${Date.now()}.json`);
+  renameSync(stateFile(watchDir), kept);
+  return kept;
+}
+
+/** Replaces the file in one step, or throws and leaves it whole. */
+export function writeState(watchDir: string, state: State): void {
+  const file = stateFile(watchDir);
+  const draft = `${file}.new`;
+  try {
+    writeFileSync(draft, padded(state), { mode: 0o600, flush: true });
+    renameSync(draft, file);
+  } catch (error) {
+    rmSync(draft, { force: true });
+    if (!isDiskFull(error) || !overwrite(file, state)) throw error;
+  }
+}
+
+export function isDiskFull(error: unknown): boolean {
+  return ['ENOSPC', 'EDQUOT'].includes((error as NodeJS.ErrnoException).code ?? '');
+}
+
+/** Spare room, which `overwrite` can use. */
+function padded(state: State): string {
+  return `${JSON.stringify(state)}${' '.repeat(BLOCK)}\n`;
+}
+
+/** On a full disk the file's own blocks are all there is. The history gives way to the rejection count and the outbox. */
+function overwrite(file: string, state: State): boolean {
+  const room = statSync(file, { throwIfNoEntry: false })?.size ?? 0;
+  for (let keep = state.history.length; ; keep = Math.floor(keep / 2)) {
+    const text = JSON.stringify({ ...state, history: state.history.slice(-Math.max(1, keep)) });
+    const spare = room - Buffer.byteLength(text);
+    if (spare >= 0) {
+      writeFileSync(file, text + ' '.repeat(spare), { flag: 'r+', flush: true });
+      return true;
+    }
+    if (keep <= 1) return false;
+  }
+}
