@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { z } from 'zod';
 
 export const ASSIGNMENT_VARIABLE = 'LOGINWATCH_ASSIGNMENT';
@@ -18,4 +19,18 @@ export type Assignment = z.infer<typeof assignmentSchema>;
 export function readAssignment(env = process.env): Assignment | undefined {
   const text = env[ASSIGNMENT_VARIABLE];
   return text ? assignmentSchema.parse(JSON.parse(text)) : undefined;
+}
+
+/** Where things are inside an attempt's `workDir`. */
+export function workPaths(workDir: string) {
+  return {
+    events: join(workDir, 'events.jsonl'),
+    /** Holds the one file that Playwright is to collect. */
+    entry: join(workDir, 'flow'),
+    results: join(workDir, 'results'),
+    report: join(workDir, 'report'),
+    /** The report's name once it is scrubbed. Nothing else leaves the folder. */
+    cleanReport: join(workDir, 'clean-report'),
+    processes: join(workDir, 'processes'),
+  };
 }

@@ -1,0 +1,9 @@
+import { stripVTControlCharacters } from 'node:util';
+import type { Result } from './attempt.js';
+import { plainLine } from './plain-text.js';
+
+/** The result of an attempt that loginwatch or the flow broke. Scrub `message` first. */
+export function errorResult(reason: string, message: string): Result {
+  const line = plainLine(stripVTControlCharacters(message), 400);
+  return { verdict: 'error', reason, message: line, submitted: false, reached: 'nothing', hints: [] };
+}

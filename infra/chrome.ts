@@ -1,0 +1,94 @@
+import { chromium, type Browser, type BrowserType, type LaunchOptions } from '@playwright/test';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { findDisplay } from './display.js';
+import { findBrowser } from './find-browser.js';
+import { startXvfb, type Xvfb } from './xvfb.js';
+
+export interface ChromeOptions {
+  /** Default: the Chrome, Chromium or Edge that is found. */
+  path?: string;
+  headless: boolean;
+  stealth: boolean;
+}
+
+/** There is no browser, or nowhere to show it: trying again will not help. */
+export class NoBrowserError extends Error {
+  override name = 'NoBrowserError';
+}
+
+/** Chrome gets what a program needs from its environment and nothing else, since the rest may hold secrets. */
+const INHERITED =
+  /^(PATH|HOME|USER|LOGNAME|LANG|LANGUAGE|TZ|TMPDIR|TEMP|TMP|DISPLAY|XAUTHORITY|WAYLAND_DISPLAY|DESKTOP_SESSION|CHROME_DEVEL_SANDBOX|(LC|XDG|DBUS|FONTCONFIG|LD|GTK|GDK|SSL_CERT)_\w+|(HTTPS?|ALL|NO)_PROXY|SYSTEM(ROOT|DRIVE)|WINDIR|USERPROFILE|(LOCAL)?APPDATA|PROGRAM(FILES.*|DATA))$/i;
+
+const OFF_SCREEN = '--window-position=-32000,-32000';
+
+/** Starts Chrome, on an Xvfb of its own when Linux has no display. `close()` ends both. */
+export async function launchChrome({ path, headless, stealth }: ChromeOptions): Promise<Browser> {
+  const executablePath = findBrowser(path);
+  if (!executablePath) throw new NoBrowserError(noBrowser(path));
+  const display = headless ? undefined : findDisplay();
+  if (display?.kind === 'none') throw new NoBrowserError(display.problem);
+
+  const folder = mkdtempSync(join(tmpdir(), 'loginwatch-chrome-'));
+  let xvfb: Xvfb | undefined;
+  const cleanUp = async () => {
+    if (xvfb && process.env.DISPLAY === xvfb.env.DISPLAY) {
+      delete process.env.DISPLAY;
+      delete process.env.XAUTHORITY;
+    }
+    await xvfb?.stop();
+    rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+  };
+  try {
+    if (display?.kind === 'xvfb') xvfb = await startXvfb(display.path, folder);
+    // In this process too, so that a hand-off can name the display.
+    Object.assign(process.env, xvfb?.env);
+    const browser = await launchSandboxed(stealth ? await withStealth(folder) : chromium, {
+      executablePath,
+      headless,
+      args: [display?.kind === 'desktop' && !process.env.PWDEBUG ? OFF_SCREEN : '--window-position=0,0'],
+      env: {
+        ...Object.fromEntries(Object.entries(process.env).filter(([name]) => INHERITED.test(name))),
+        // A crash dump holds the page's memory, and would stay in the user's home.
+        BREAKPAD_DUMP_LOCATION: folder,
+      },
+    });
+    const close = browser.close.bind(browser);
+    browser.close = (options) => close(options).finally(cleanUp);
+    return browser;
+  } catch (error) {
+    await cleanUp();
+    throw error;
+  }
+}
+
+/** The sandbox cannot work for root, nor where the kernel or a container denies it namespaces. */
+async function launchSandboxed(launcher: Pick<BrowserType, 'launch'>, options: LaunchOptions): Promise<Browser> {
+  if (process.getuid?.() !== 0) {
+    try {
+      return await launcher.launch({ ...structuredClone(options), chromiumSandbox: true });
+    } catch (error) {
+      if (!/sandbox|namespace|zygote/i.test(String(error))) throw error;
+    }
+  }
+  return launcher.launch(options);
+}
+
+async function withStealth(folder: string): Promise<Pick<BrowserType, 'launch'>> {
+  const [{ addExtra }, { default: stealth }] = await Promise.all([
+    import('playwright-extra'),
+    import('puppeteer-extra-plugin-stealth'),
+  ]);
+  const launcher = addExtra(chromium).use(stealth());
+  // The plugin writes a profile that Playwright never uses, and does not always remove it.
+  launcher.plugins.setDependencyDefaults('user-data-dir', { folderPath: folder, deleteTemporary: false });
+  return launcher;
+}
+
+function noBrowser(path?: string): string {
+  return path
+    ? `There is no browser at ${path}. Correct BROWSER_PATH, or remove it to use the one that is found.`
+    : 'No Chrome, Chromium or Edge was found. Install one (npx playwright install chromium), or set BROWSER_PATH.';
+}

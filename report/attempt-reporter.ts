@@ -1,0 +1,99 @@
+import type { Reporter, TestCase, TestError, TestResult, TestStep } from '@playwright/test/reporter';
+import { rmSync } from 'node:fs';
+import { basename } from 'node:path';
+import { workPaths, type Assignment } from '../common/assignment.js';
+import { errorResult } from '../common/error-result.js';
+import { appendEvent } from '../common/events.js';
+import { plainLine } from '../common/plain-text.js';
+import { REASON } from '../common/verdict.js';
+import { killRecorded, killTree, recordChildren } from '../infra/processes.js';
+import { LearnedSecrets } from './learned-secrets.js';
+
+type Plan = Parameters<NonNullable<Reporter['preprocess']>>[0];
+
+/** Tells the parent of each step, and why there is no verdict when the flow gave none. The parent takes the first result. */
+export default class AttemptReporter implements Reporter {
+  readonly #assignment: Assignment;
+  readonly #secrets: LearnedSecrets;
+  #began = false;
+
+  constructor({ assignment }: { assignment: Assignment }) {
+    this.#assignment = assignment;
+    this.#secrets = new LearnedSecrets(workPaths(assignment.workDir).results);
+    endWithParent(assignment.workDir);
+  }
+
+  printsToStdio(): boolean {
+    return true;
+  }
+
+  preprocess({ suite, testRun }: Plan): Promise<void> {
+    const tests = suite.allTests();
+    if (tests.length > 1) {
+      this.#flowIsBroken(`has ${tests.length} tests. A flow is one test, so that an attempt is one login.`);
+      for (const test of tests) testRun.exclude(test);
+    }
+    // A flow's own retries would send the password again.
+    for (const test of tests) test.retries = 0;
+    return Promise.resolve();
+  }
+
+  onTestBegin(): void {
+    this.#began = true;
+  }
+
+  onStepBegin(_test: TestCase, _result: TestResult, step: TestStep): void {
+    this.#step(step);
+  }
+
+  onStepEnd(_test: TestCase, _result: TestResult, step: TestStep): void {
+    this.#step(step, Math.max(0, Math.round(step.duration)));
+  }
+
+  onTestEnd(test: TestCase, result: TestResult): void {
+    const problem = result.error && describe(result.error);
+    if (test.expectedStatus === 'skipped') this.#flowIsBroken('skips its test.');
+    else if (problem) this.#fail(REASON.noResult, `The attempt ended without a verdict: ${problem}`);
+    else this.#flowIsBroken('gives no verdict. Import `test` from "loginwatch/test".');
+  }
+
+  onError(error: TestError): void {
+    const problem = describe(error);
+    if (this.#began) this.#fail(REASON.noResult, `The attempt ended without a verdict: ${problem}`);
+    else if (problem.includes('No tests found')) this.#flowIsBroken('has no test.');
+    else this.#flowIsBroken(`does not load: ${problem}`);
+  }
+
+  #step({ category, parent, title }: TestStep, durationMs?: number): void {
+    if (category !== 'test.step' || parent) return;
+    const name = plainLine(this.#secrets.current().scrub(title));
+    appendEvent(this.#assignment.eventsFile, { type: 'step', name, durationMs });
+  }
+
+  #flowIsBroken(how: string): void {
+    this.#fail(REASON.flowDoesNotLoad, `The flow ${basename(this.#assignment.flow)} ${how}`);
+  }
+
+  #fail(reason: string, message: string): void {
+    const result = errorResult(reason, this.#secrets.current().scrub(message));
+    appendEvent(this.#assignment.eventsFile, { type: 'result', result });
+  }
+}
+
+function describe({ message, value }: TestError): string {
+  return (message ?? value ?? '').split('\n\n')[0] ?? '';
+}
+
+/** The parent holds this process's stdin open. If it is killed, nobody would record a password that went out. */
+function endWithParent(workDir: string): void {
+  const { processes } = workPaths(workDir);
+  recordChildren(processes);
+  process.stdin.resume().once('close', () => {
+    try {
+      killRecorded(processes);
+      rmSync(workDir, { recursive: true, force: true, maxRetries: 10 });
+    } finally {
+      killTree(process.pid);
+    }
+  });
+}

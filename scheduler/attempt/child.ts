@@ -1,0 +1,54 @@
+import { spawn } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join, parse } from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import { ASSIGNMENT_VARIABLE, workPaths, type Assignment } from '../../common/assignment.js';
+import { killRecorded, killTree } from '../../infra/processes.js';
+import { STOCK_FLOW } from './flow.js';
+
+export interface Child {
+  /** Settles when the child and all that it started have ended, with how it ended and its last output. */
+  ended: Promise<string>;
+  kill(): void;
+}
+
+const CONFIG = fileURLToPath(new URL('../../playwright.config.js', import.meta.url));
+const OUTPUT_KEPT = 4096;
+/** These would move the report, log the protocol with its secrets, or stop the attempt in a debugger. */
+const NOT_INHERITED = /^(DEBUG(_FILE)?$|PWDEBUG|PWTEST_|PW_(TEST|RUNNER)_|PLAYWRIGHT_(?!BROWSERS_PATH))/;
+
+export function startChild(assignment: Assignment, variables: Record<string, string>): Child {
+  const { workDir, flow } = assignment;
+  const { entry, processes } = workPaths(workDir);
+  // Playwright walks the whole folder of a spec, which may be the user's home. This one holds nothing else.
+  writeFileSync(join(entry, `${parse(flow).name}.mjs`), `import ${JSON.stringify(pathToFileURL(flow))};\n`);
+
+  const cli = createRequire(import.meta.url).resolve('@playwright/test/cli');
+  const child = spawn(process.execPath, [cli, 'test', '--config', CONFIG], {
+    // In a group of its own, so that Ctrl+C reaches only the parent, which decides.
+    detached: true,
+    windowsHide: true,
+    stdio: ['pipe', 'ignore', 'pipe'],
+    env: {
+      ...Object.fromEntries(Object.entries(variables).filter(([name]) => !NOT_INHERITED.test(name))),
+      ...{ TMPDIR: workDir, TEMP: workDir, TMP: workDir },
+      // The stock flow is compiled already, and Playwright's loader costs a thread in each process.
+      ...(flow === STOCK_FLOW && { PW_DISABLE_TS_ESM: '1' }),
+      [ASSIGNMENT_VARIABLE]: JSON.stringify(assignment),
+    },
+  });
+
+  let output = '';
+  child.stderr.setEncoding('utf8').on('data', (chunk: string) => (output = (output + chunk).slice(-OUTPUT_KEPT)));
+  const kill = () => {
+    if (child.pid) killTree(child.pid);
+    killRecorded(processes);
+  };
+  const ended = new Promise<string>((resolve) => {
+    child.once('error', (error) => resolve(`could not start: ${error.message}`));
+    child.once('exit', () => killRecorded(processes));
+    child.once('close', (code, signal) => resolve(`ended with ${signal ?? `exit code ${String(code)}`}. ${output}`));
+  });
+  return { ended, kill };
+}

@@ -1,0 +1,30 @@
+import { realpathSync, statSync } from 'node:fs';
+import { extname, join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { UsageError } from '../../common/usage-error.js';
+
+export const STOCK_FLOW = fileURLToPath(new URL('../../tests/login.spec.js', import.meta.url));
+
+const EXTENSIONS = ['.ts', '.js', '.mts', '.mjs', '.cts', '.cjs'];
+const ENDINGS = ['', ...['.spec', '.test', ''].flatMap((kind) => EXTENSIONS.map((extension) => kind + extension))];
+
+/** The absolute path of a flow given by path, or by name: "shop" finds shop.spec.ts or tests/shop.spec.ts. */
+export function resolveFlow(nameOrPath?: string): string {
+  if (!nameOrPath) return STOCK_FLOW;
+  const found = [resolve(nameOrPath), resolve('tests', nameOrPath)]
+    .flatMap((stem) => ENDINGS.map((ending) => stem + ending))
+    .find((path) => EXTENSIONS.includes(extname(path)) && isFile(path));
+  if (found) return realpathSync(found);
+  if (nameOrPath === 'login') return STOCK_FLOW;
+  throw new UsageError(
+    `There is no flow "${nameOrPath}". Give the path of a .ts or .js spec, or the name of one in ${join(process.cwd(), 'tests')}.`,
+  );
+}
+
+function isFile(path: string): boolean {
+  try {
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}

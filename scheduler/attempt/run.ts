@@ -1,0 +1,110 @@
+import { existsSync } from 'node:fs';
+import { workPaths, type Assignment } from '../../common/assignment.js';
+import type { Attempt, Result } from '../../common/attempt.js';
+import { formatDuration, SECOND } from '../../common/duration.js';
+import { errorResult } from '../../common/error-result.js';
+import type { AttemptEvent } from '../../common/events.js';
+import { Secrets } from '../../common/secrets.js';
+import type { Settings } from '../../common/settings/schema.js';
+import { secretValues } from '../../common/settings/secret-values.js';
+import { REASON } from '../../common/verdict.js';
+import { startChild } from './child.js';
+import { Deadline } from './deadline.js';
+import { STOCK_FLOW } from './flow.js';
+import { followEvents } from './follow-events.js';
+import { keepReport } from './reports.js';
+import { createWorkDir, removeWorkDir } from './work-dir.js';
+
+export interface AttemptRequest {
+  settings: Settings;
+  /** From `resolveFlow`. Default: the stock flow. */
+  flow?: string;
+  /** Hears each event as it happens, and at most one `result`. */
+  onEvent?: (event: AttemptEvent) => void;
+  signal?: AbortSignal;
+}
+
+/** How long after WATCH_TIMEOUT the child may take to write its report. */
+const GRACE = 15 * SECOND;
+
+/** Runs one attempt in a child process. Never rejects, and leaves nothing behind but the report. */
+export async function runAttempt(request: AttemptRequest): Promise<Attempt> {
+  const { settings, flow = STOCK_FLOW } = request;
+  const startedAt = new Date();
+  const began = performance.now();
+  const steps: Attempt['steps'] = [];
+  const heard: { submitted: boolean; result?: Result } = { submitted: false };
+  const onEvent = (event: AttemptEvent) => {
+    if (event.type === 'submitting') heard.submitted = true;
+    if (event.type === 'step' && event.durationMs !== undefined) {
+      steps.push({ name: event.name, durationMs: event.durationMs });
+    }
+    if (event.type !== 'result') request.onEvent?.(event);
+    else if (!heard.result) {
+      heard.result = withSubmission(event.result, heard.submitted);
+      request.onEvent?.({ type: 'result', result: heard.result });
+    }
+  };
+
+  let workDir: string | undefined;
+  let ending: string;
+  try {
+    workDir = await createWorkDir();
+    const assignment = { workDir, flow, eventsFile: workPaths(workDir).events, startedAt: startedAt.getTime() };
+    ending = await supervise(assignment, { ...request, onEvent });
+  } catch (error) {
+    ending = `could not start: ${String(error)}`;
+  }
+
+  const noResult = () =>
+    errorResult(REASON.noResult, new Secrets(secretValues(settings)).scrub(`The attempt ${ending}`));
+  const attempt: Attempt = {
+    ...(heard.result ?? withSubmission(noResult(), heard.submitted)),
+    startedAt: startedAt.toISOString(),
+    durationMs: Math.round(performance.now() - began),
+    steps,
+    reportDir: null,
+  };
+  if (!workDir) return attempt;
+  try {
+    const { cleanReport } = workPaths(workDir);
+    if (existsSync(cleanReport)) attempt.reportDir = await keepReport(cleanReport, settings.WATCH_DIR, attempt);
+  } catch (error) {
+    attempt.hints = [...attempt.hints, `The report could not be kept: ${String(error)}`];
+  }
+  await removeWorkDir(workDir);
+  return attempt;
+}
+
+/** Sees the child through to its end. Gives the rest of the sentence "The attempt ...", for when it gave no result. */
+async function supervise(assignment: Assignment, { settings, onEvent, signal }: AttemptRequest): Promise<string> {
+  if (signal?.aborted) return 'was stopped.';
+  const child = startChild(assignment, settings.variables);
+  let why: string | undefined;
+  const kill = (reason: string) => {
+    why ??= reason;
+    child.kill();
+  };
+  const stop = () => kill('was stopped.');
+  const limit = settings.WATCH_TIMEOUT + GRACE;
+  const deadline = new Deadline(limit, () => kill(`gave no verdict within ${formatDuration(limit)}, and was killed.`));
+  const finishEvents = followEvents(assignment.eventsFile, (event) => {
+    if (event.type === 'handoff-start') deadline.hold(event.waitMs);
+    if (event.type === 'handoff-end') deadline.release();
+    onEvent?.(event);
+  });
+  signal?.addEventListener('abort', stop);
+  try {
+    const ending = await child.ended;
+    finishEvents();
+    return why ?? `gave no verdict: its process ${ending}`;
+  } finally {
+    signal?.removeEventListener('abort', stop);
+    deadline.cancel();
+  }
+}
+
+/** Whoever concludes that the flow died does not know how far it got. */
+function withSubmission(result: Result, submitted: boolean): Result {
+  return submitted && !result.submitted ? { ...result, submitted, reached: 'form' } : result;
+}

@@ -1,0 +1,56 @@
+import { statfsSync } from 'node:fs';
+import { mkdir, mkdtemp, readdir, realpath, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { basename, join } from 'node:path';
+import { workPaths } from '../../common/assignment.js';
+import { isRunning } from '../../infra/processes.js';
+
+const OWNER = /^loginwatch-(\d+)-\w{6}$/;
+const ROOM_NEEDED = 50 * 1024 * 1024;
+/** On Linux Chrome puts a socket below its TMPDIR, and a socket's path has 107 bytes at most. */
+const LONGEST_ROOT = 36;
+
+const inUse = new Set<string>();
+
+/** A private folder for all that one attempt writes. First removes those that killed processes left. */
+export async function createWorkDir(): Promise<string> {
+  const root = await realpath(chooseRoot());
+  await sweep(root);
+  const workDir = await mkdtemp(join(root, `loginwatch-${process.pid}-`));
+  inUse.add(basename(workDir));
+  const { entry, processes } = workPaths(workDir);
+  await Promise.all([mkdir(entry), mkdir(processes)]);
+  return workDir;
+}
+
+/** A folder that cannot be removed now is swept by a later attempt. */
+export async function removeWorkDir(workDir: string): Promise<void> {
+  inUse.delete(basename(workDir));
+  await rm(workDir, { recursive: true, force: true, maxRetries: 5 }).catch(() => undefined);
+}
+
+/** The temp folder, unless Chrome cannot work there. /dev/shm is in memory, so it has room when the disk has none. */
+function chooseRoot(): string {
+  if (process.platform !== 'linux') return tmpdir();
+  const usable = (root: string) => Buffer.byteLength(root) <= LONGEST_ROOT && freeBytes(root) >= ROOM_NEEDED;
+  return [tmpdir(), '/tmp', '/dev/shm'].find(usable) ?? tmpdir();
+}
+
+async function sweep(root: string): Promise<void> {
+  for (const name of await readdir(root).catch(() => [])) {
+    const owner = Number(OWNER.exec(name)?.[1]);
+    if (!owner) continue;
+    // A restarted container gives its process the same id again.
+    const abandoned = owner === process.pid ? !inUse.has(name) : !isRunning(owner);
+    if (abandoned) await removeWorkDir(join(root, name));
+  }
+}
+
+function freeBytes(folder: string): number {
+  try {
+    const { bavail, bsize } = statfsSync(folder);
+    return bavail * bsize;
+  } catch {
+    return 0;
+  }
+}
