@@ -1,0 +1,108 @@
+import type { CDPSession, ElementHandle, Frame } from '@playwright/test';
+
+interface FrameTree {
+  frame: { id: string; url: string; urlFragment?: string };
+  childFrames?: FrameTree[];
+}
+
+export interface Inside {
+  /** The DevTools id of a checkbox that waits for a click. */
+  checkbox?: number;
+  text: string;
+}
+
+/** A widget's frame. Locators cannot enter its closed shadow root, but the accessibility tree shows what a person sees. */
+export class WidgetFrame {
+  clicked = false;
+  readonly #frame: Frame;
+  #element: ElementHandle | undefined;
+  #devTools: { session: CDPSession; frameId?: string } | undefined;
+
+  constructor(frame: Frame) {
+    this.#frame = frame;
+  }
+
+  async element(): Promise<ElementHandle> {
+    return (this.#element ??= await this.#frame.frameElement());
+  }
+
+  /** Shows nothing while the frame is between documents. */
+  async read(): Promise<Inside> {
+    try {
+      const { session, frameId } = (this.#devTools ??= await attach(this.#frame));
+      const { nodes } = await session.send('Accessibility.getFullAXTree', { frameId });
+      const withRole = (role: string) => nodes.filter((node) => !node.ignored && node.role?.value === role);
+      const checkbox = withRole('checkbox').find(
+        ({ properties = [] }) =>
+          !properties.some(({ name, value }) => /^(checked|disabled)$/.test(name) && String(value.value) === 'true'),
+      );
+      const text = withRole('StaticText').map((node) => String(node.name?.value));
+      return { checkbox: checkbox?.backendDOMNodeId, text: text.join(' ') };
+    } catch {
+      void this.#devTools?.session.detach().catch(() => undefined);
+      this.#devTools = undefined;
+      return { text: '' };
+    }
+  }
+
+  /** One ordinary mouse click on the middle of the checkbox. False when it could not be reached, so none was made. */
+  async click(checkbox: number, timeout: number): Promise<boolean> {
+    try {
+      const element = await this.element();
+      const { x, y } = await this.#middleOf(checkbox);
+      // Sites shrink the widget with a CSS transform to fit a narrow form.
+      const scale = await element.evaluate(
+        (iframe: HTMLElement) => iframe.getBoundingClientRect().width / iframe.offsetWidth,
+      );
+      await element.click({ position: { x: x * scale, y: y * scale }, timeout, trial: true });
+      this.clicked = true;
+      await element.click({ position: { x: x * scale, y: y * scale }, timeout });
+    } catch {
+      // The next look shows what became of the widget.
+    }
+    return this.clicked;
+  }
+
+  async #middleOf(backendNodeId: number): Promise<{ x: number; y: number }> {
+    const { session } = (this.#devTools ??= await attach(this.#frame));
+    const { object } = await session.send('DOM.resolveNode', { backendNodeId });
+    const { result } = await session.send('Runtime.callFunctionOn', {
+      objectId: object.objectId,
+      functionDeclaration: middleInFrame.toString(),
+      returnByValue: true,
+    });
+    return result.value as { x: number; y: number };
+  }
+}
+
+/** Runs in the frame. A checkbox that is drawn by its label has no size of its own. */
+function middleInFrame(this: Element) {
+  const own = this.getBoundingClientRect();
+  const box = own.width > 2 ? own : ((this as Partial<HTMLInputElement>).labels?.[0] ?? this).getBoundingClientRect();
+  return { x: box.x + Math.min(box.width, box.height) / 2, y: box.y + box.height / 2 };
+}
+
+/** Only a frame in a process of its own has a session. Any other is reached by id, through an ancestor's. */
+async function attach(frame: Frame): Promise<{ session: CDPSession; frameId?: string }> {
+  const page = frame.page();
+  for (let owner: Frame | null = frame; owner; owner = owner.parentFrame()) {
+    const session = await page
+      .context()
+      .newCDPSession(owner)
+      .catch(() => undefined);
+    if (!session) continue;
+    if (owner === frame) return { session };
+    const { frameTree } = await session.send('Page.getFrameTree');
+    const twins = page.frames().filter((other) => other.url() === frame.url());
+    const frameId = idsOf(frameTree, frame.url())[twins.indexOf(frame)];
+    if (frameId && frame.url().startsWith('http')) return { session, frameId };
+    await session.detach();
+    break;
+  }
+  throw new Error('The frame has no document yet');
+}
+
+function idsOf({ frame, childFrames = [] }: FrameTree, url: string): string[] {
+  const own = frame.url + (frame.urlFragment ?? '') === url ? [frame.id] : [];
+  return [...own, ...childFrames.flatMap((child) => idsOf(child, url))];
+}
