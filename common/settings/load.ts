@@ -1,33 +1,33 @@
-import { resolve } from 'node:path';
-import { z } from 'zod';
-import { MINUTE } from '../duration.js';
 import { UsageError } from '../usage-error.js';
-import { settingsSchema, type GeneralSettings, type Settings } from './schema.js';
+import { examineSettings, type Examination } from './examine.js';
+import { problemLines } from './problems.js';
+import type { GeneralSettings, Settings } from './schema.js';
+import { gatherVariables, type Source } from './variables.js';
 
-export interface Source {
-  /** Default: process.env. */
-  env?: NodeJS.ProcessEnv;
-  /** Default: .env if it exists, and none in an attempt's child process, whose environment is complete. */
-  envFile?: string | false;
-}
-
+/** Throws one UsageError that lists every problem. */
 export function loadSettings(source: Source = {}): Settings {
-  const settings = loadGeneralSettings(source);
-  const { LOGIN_URL, LOGIN_PASSWORD } = settings;
-  if (!LOGIN_URL || !LOGIN_PASSWORD) throw new UsageError('LOGIN_URL and LOGIN_PASSWORD are required');
-  return { ...settings, LOGIN_URL, LOGIN_PASSWORD };
+  const examination = examineSettings(source, 'login');
+  const { LOGIN_URL, LOGIN_PASSWORD } = examination.settings;
+  if (examination.problems.length > 0 || !LOGIN_URL || !LOGIN_PASSWORD) throw refusal(examination);
+  return { ...examination.settings, LOGIN_URL, LOGIN_PASSWORD };
 }
 
-export function loadGeneralSettings({ env = process.env }: Source = {}): GeneralSettings {
-  const variables = Object.fromEntries(Object.entries(env).filter((entry): entry is [string, string] => !!entry[1]));
-  const { data, error } = settingsSchema.safeParse(variables);
-  if (error) throw new UsageError(z.prettifyError(error));
-  const attended = data.LIVE_VIEW || (!data.BROWSER_HEADLESS && (process.platform !== 'linux' || !!env.DISPLAY));
-  const HANDOFF_WAIT = data.HANDOFF_WAIT ?? (attended ? 3 * MINUTE : 0);
-  return { ...data, WATCH_DIR: resolve(data.WATCH_DIR), HANDOFF_WAIT, variables, warnings: [] };
+/** For a command that does not sign in. */
+export function loadGeneralSettings(source: Source = {}): GeneralSettings {
+  const examination = examineSettings(source, 'general');
+  if (examination.problems.length > 0) throw refusal(examination);
+  return examination.settings;
 }
 
-/** False only when no LOGIN_ setting exists at all, which is when the demo stands in. */
-export function hasLoginSettings({ env = process.env }: Source = {}): boolean {
-  return Object.entries(env).some(([name, value]) => name.startsWith('LOGIN_') && value);
+/** False only when no LOGIN_ setting exists at all, which is when the demo stands in. A line that cannot be read may be one. */
+export function hasLoginSettings(source: Source = {}): boolean {
+  const { variables, problems, warnings } = gatherVariables(source);
+  return problems.length > 0 || [...Object.keys(variables), ...warnings].some((text) => /^LOGIN_/i.test(text));
+}
+
+function refusal({ problems, settings, file }: Examination): UsageError {
+  const count = problems.length === 1 ? '1 problem' : `${problems.length} problems`;
+  const heading = file ? `${file} has ${count}` : `The settings have ${count}`;
+  const lines = problemLines(problems).map((line) => `  ${line}`);
+  return new UsageError([heading, ...lines, ...settings.warnings].join('\n'));
 }

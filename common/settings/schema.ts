@@ -1,71 +1,100 @@
+import { isIP } from 'node:net';
 import { z } from 'zod';
-import { parseDuration } from '../duration.js';
+import { MINUTE, SECOND } from '../duration.js';
+import { readAlertUrls } from './alert-url.js';
+import { readTotpSecret } from './totp-secret.js';
+import {
+  flag,
+  orOff,
+  readAddress,
+  readCount,
+  readDuration,
+  reader,
+  readHeaders,
+  readInterval,
+  text,
+} from './values.js';
 
-const text = z.string().optional();
-const words = z
-  .string()
-  .transform((value) => value.split(/[\s,]+/).filter(Boolean))
-  .default([]);
-const flag = (fallback: boolean) => z.stringbool({ error: 'must be true or false' }).default(fallback);
-const duration = z
-  .string()
-  .transform((value) => parseDuration(value))
-  .pipe(z.number({ error: 'needs a unit, such as 5m' }));
-const off = z.literal('off');
+const oneLine = z.string().regex(/^[^\r\n]*$/, 'has a line break, which cannot be typed into a field; remove it');
+const oneWord = text.regex(/^[!-~]+$/, 'has a space or a non-ASCII character; remove it');
+const address = (example: string) => reader((value) => readAddress(value, example));
+const cookieNames = text
+  .regex(/^[^=]*$/, 'takes only the names of cookies, such as device_id; leave their values out')
+  .transform((value) => value.split(/[\s,;]+/).filter(Boolean));
+const signingSecret = text.regex(
+  /^(whsec_)?([a-zA-Z\d+/]{4})+([a-zA-Z\d+/]{2,3}={0,2})?$/,
+  'must be base64, with or without whsec_ before it; make one with "openssl rand -base64 32"',
+);
+const cdpAddress = reader((value) =>
+  // Chrome's own debugging port does not speak TLS.
+  readAddress(value.replace(/^(?=(localhost|127\.0\.0\.1):)/, 'http://'), 'http://127.0.0.1:9222', [
+    'http',
+    'https',
+    'ws',
+    'wss',
+  ]),
+);
+const host = text
+  .transform((value) => value.replace(/^\[(.*)\]$/, '$1'))
+  .refine(
+    (value) => isIP(value) > 0 || /^[\w.-]+$/.test(value),
+    'must be a host alone, such as 0.0.0.0; the port goes in STATUS_PORT',
+  );
 
 /** Every setting, under its own name. Durations are in milliseconds. */
 export const settingsSchema = z.object({
-  LOGIN_URL: text,
-  LOGIN_USERNAME: text,
-  LOGIN_PASSWORD: text,
-  LOGIN_TOTP_SECRET: text,
-  LOGIN_SUCCESS_URL: text,
-  LOGIN_SUCCESS_TEXT: text,
-  LOGIN_SUCCESS_SELECTOR: text,
-  LOGIN_DOWN_TEXT: text,
-  LOGIN_REJECTED_TEXT: text,
-  LOGIN_USERNAME_SELECTOR: text,
-  LOGIN_PASSWORD_SELECTOR: text,
-  LOGIN_SUBMIT_SELECTOR: text,
-  LOGIN_KEEP_COOKIES: words,
-  LOGIN_HEADERS: z
-    .string()
-    .transform((value): unknown => JSON.parse(value))
-    .pipe(z.record(z.string(), z.string()))
-    .default({}),
-  ALERT_URL: z
-    .string()
-    .transform((value) => value.split(/\s+/).filter(Boolean))
-    .default([]),
-  ALERT_SIGNING_SECRET: text,
-  HEARTBEAT_URL: text,
-  WATCH_EVERY: duration.prefault('5m'),
-  WATCH_MODE: z.enum(['until-up', 'forever']).default('until-up'),
-  WATCH_TIMEOUT: duration.prefault('90s'),
-  WATCH_MAX_REJECTIONS: z.union([off, z.coerce.number().int().positive()]).default(3),
-  WATCH_PROBE_EVERY: z.union([off, duration]).prefault('30s'),
-  WATCH_DIR: z.string().default('.loginwatch'),
-  BROWSER_PATH: text,
-  BROWSER_HEADLESS: flag(false),
-  BROWSER_STEALTH: flag(true),
-  BROWSER_CDP_URL: text,
-  HANDOFF_WAIT: duration.optional(),
-  LIVE_VIEW: flag(false),
-  VISION: flag(false),
-  VISION_MODEL: z.string().default('claude-sonnet-5-6'),
-  VISION_DAILY_CALLS: z.coerce.number().int().nonnegative().default(50),
-  ANTHROPIC_API_KEY: text,
-  ANTHROPIC_BASE_URL: text,
-  STATUS_HOST: z.string().default('127.0.0.1'),
-  STATUS_PORT: z.coerce.number().int().min(0).max(65_535).optional(),
-  STATUS_TOKEN: text,
-  STATUS_PUBLIC_URL: text,
+  LOGIN_URL: address('https://example.com/login').optional(),
+  LOGIN_USERNAME: oneLine.optional(),
+  LOGIN_PASSWORD: oneLine.optional(),
+  LOGIN_TOTP_SECRET: reader(readTotpSecret).optional(),
+  LOGIN_SUCCESS_URL: text.optional(),
+  LOGIN_SUCCESS_TEXT: text.optional(),
+  LOGIN_SUCCESS_SELECTOR: text.optional(),
+  LOGIN_DOWN_TEXT: text.optional(),
+  LOGIN_REJECTED_TEXT: text.optional(),
+  LOGIN_USERNAME_SELECTOR: text.optional(),
+  LOGIN_PASSWORD_SELECTOR: text.optional(),
+  LOGIN_SUBMIT_SELECTOR: text.optional(),
+  LOGIN_KEEP_COOKIES: cookieNames.default([]),
+  LOGIN_HEADERS: reader(readHeaders).default({}),
+  ALERT_URL: reader(readAlertUrls).default([]),
+  ALERT_SIGNING_SECRET: signingSecret.optional(),
+  HEARTBEAT_URL: address('https://hc-ping.com/your-check').optional(),
+  WATCH_EVERY: reader(readInterval).default(5 * MINUTE),
+  WATCH_MODE: text
+    .toLowerCase()
+    .pipe(z.enum(['until-up', 'forever'], 'must be until-up or forever'))
+    .default('until-up'),
+  WATCH_TIMEOUT: reader((value) => readDuration(value, '90s')).default(90 * SECOND),
+  WATCH_MAX_REJECTIONS: reader(orOff((value) => readCount(value, 'must be a whole number from 1, or off', 1))).default(
+    3,
+  ),
+  WATCH_PROBE_EVERY: reader(orOff((value) => readDuration(value, '30s, or off', 1))).default(30 * SECOND),
+  WATCH_DIR: text.default('.loginwatch'),
+  BROWSER_PATH: text.optional(),
+  BROWSER_HEADLESS: flag.default(false),
+  BROWSER_STEALTH: flag.default(true),
+  BROWSER_CDP_URL: cdpAddress.optional(),
+  HANDOFF_WAIT: reader((value) => readDuration(value, '3m, or 0s for none', 0)).optional(),
+  LIVE_VIEW: flag.default(false),
+  VISION: flag.default(false),
+  VISION_MODEL: oneWord.default('claude-sonnet-5-6'),
+  VISION_DAILY_CALLS: reader((value) => readCount(value, 'must be a whole number, such as 50')).default(50),
+  ANTHROPIC_API_KEY: text.optional(),
+  ANTHROPIC_BASE_URL: address('https://api.anthropic.com').optional(),
+  STATUS_HOST: host.default('127.0.0.1'),
+  STATUS_PORT: reader((value) =>
+    readCount(value, 'must be a port up to 65535, or 0 for a free one', 0, 65_535),
+  ).optional(),
+  STATUS_TOKEN: oneWord.optional(),
+  STATUS_PUBLIC_URL: address('https://watch.example.com').optional(),
 });
 
+export type Values = z.infer<typeof settingsSchema>;
 export type SettingName = keyof typeof settingsSchema.shape;
 export const SETTING_NAMES = Object.keys(settingsSchema.shape) as SettingName[];
 
-/** Never shown, and each may be given as NAME_FILE instead. */
+/** Never shown. */
 export const SECRET_NAMES: SettingName[] = [
   'LOGIN_PASSWORD',
   'LOGIN_TOTP_SECRET',
@@ -78,8 +107,11 @@ export const SECRET_NAMES: SettingName[] = [
   'STATUS_TOKEN',
 ];
 
+/** Each may be given as NAME_FILE instead. */
+export const NAMES_WITH_FILE: SettingName[] = [...SECRET_NAMES, 'LOGIN_URL', 'LOGIN_USERNAME'];
+
 /** Settings for a command that does not sign in. WATCH_DIR is absolute. */
-export type GeneralSettings = z.infer<typeof settingsSchema> & {
+export type GeneralSettings = Values & {
   HANDOFF_WAIT: number;
   /** The environment laid over the env file, with _FILE twins read: all that a child process or a flow needs. */
   variables: Record<string, string>;
@@ -88,3 +120,7 @@ export type GeneralSettings = z.infer<typeof settingsSchema> & {
 };
 
 export type Settings = GeneralSettings & { LOGIN_URL: string; LOGIN_PASSWORD: string };
+
+export function isSettingName(name: string): name is SettingName {
+  return Object.hasOwn(settingsSchema.shape, name);
+}

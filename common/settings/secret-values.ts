@@ -1,23 +1,76 @@
+import { decodePart, withScheme } from '../url.js';
 import { UsageError } from '../usage-error.js';
+import { splitAlertUrl } from './alert-url.js';
 import type { GeneralSettings } from './schema.js';
+import { readSecretFile } from './secret-file.js';
 
-/** Every secret string in the settings, for the scrubber. */
+/** Scrubbing anything shorter, such as the header value "true", would wreck ordinary text. */
+const SHORTEST_PART = 6;
+const SECRET_PARAMETER = /token|key|sig|auth|secret|pass|code/i;
+const PROXY_VARIABLES = ['http_proxy', 'https_proxy', 'HTTP_PROXY', 'HTTPS_PROXY'];
+
+/** Every secret string in the settings, and the secret parts of each, for the scrubber. */
 export function secretValues(settings: GeneralSettings): string[] {
-  return [
+  const { LOGIN_TOTP_SECRET, LOGIN_URL = '', LOGIN_USERNAME, ALERT_SIGNING_SECRET, variables } = settings;
+  const addresses = [...settings.ALERT_URL.map((url) => splitAlertUrl(url).address), settings.HEARTBEAT_URL];
+  const proxies = PROXY_VARIABLES.map((name) => variables[name]);
+  const parts = [
+    ...addresses.flatMap((address) => [address, ...tokensIn(address), ...credentialsIn(address)]),
+    ...tokensIn(settings.BROWSER_CDP_URL),
+    ...[settings.BROWSER_CDP_URL, settings.ANTHROPIC_BASE_URL, ...proxies].flatMap(credentialsIn),
+    ...Object.values(settings.LOGIN_HEADERS).flatMap(headerParts),
+    ALERT_SIGNING_SECRET?.replace(/^whsec_/, ''),
+    LOGIN_TOTP_SECRET && /secret=(\w+)/.exec(LOGIN_TOTP_SECRET)?.[1],
+  ].filter((part) => part && part.length >= SHORTEST_PART && !LOGIN_URL.includes(part) && part !== LOGIN_USERNAME);
+  const whole = [
     settings.LOGIN_PASSWORD,
-    settings.LOGIN_TOTP_SECRET,
-    settings.ALERT_SIGNING_SECRET,
-    settings.HEARTBEAT_URL,
+    LOGIN_TOTP_SECRET,
+    variables.LOGIN_TOTP_SECRET,
+    ALERT_SIGNING_SECRET,
     settings.ANTHROPIC_API_KEY,
     settings.STATUS_TOKEN,
-    ...settings.ALERT_URL,
-    ...Object.values(settings.LOGIN_HEADERS),
-  ].filter((value) => value !== undefined);
+  ];
+  return [...new Set([...whole, ...parts])].filter((value): value is string => !!value?.trim());
 }
 
 /** A flow's own secret: the variable NAME, or the file that NAME_FILE names. */
-export function namedSecret(settings: GeneralSettings, name: string): string {
-  const value = settings.variables[name];
-  if (!value) throw new UsageError(`${name} is not set. Add it to .env, or set ${name}_FILE.`);
-  return value;
+export function namedSecret({ variables }: GeneralSettings, name: string): string {
+  const path = variables[`${name}_FILE`];
+  if (path && variables[name]) throw new UsageError(`${name}_FILE is set as well as ${name}; keep one of them.`);
+  const read = path ? readSecretFile(path) : { value: variables[name] };
+  if ('fix' in read) throw new UsageError(`${name}_FILE ${read.fix}.`);
+  if (!read.value) throw new UsageError(`${name} is not set. Add it to .env, or set ${name}_FILE.`);
+  return read.value;
+}
+
+/** The parts of a path or query that read as made up, not as words. */
+function tokensIn(address: string | undefined): string[] {
+  if (!address) return [];
+  const { pathname, searchParams } = new URL(address);
+  const segments = pathname.split('/').map((segment) => decodePart(segment).replace(/^bot(?=\d+:)/, ''));
+  const named = [...searchParams].filter(([name]) => SECRET_PARAMETER.test(name)).map(([, value]) => value);
+  const looksMadeUp = (part: string) =>
+    /^(?=.*\d)(?=.*[a-z])\S{8,}$/i.test(part) || /^(?=.*[_-]).{12,}$|^[^/]{16,}$/.test(part);
+  return [...named, ...[...segments, ...searchParams.values()].filter(looksMadeUp)];
+}
+
+function credentialsIn(address: string | undefined): string[] {
+  if (!address || !URL.canParse(withScheme(address))) return [];
+  const url = new URL(withScheme(address));
+  const [username, password] = [decodePart(url.username), decodePart(url.password)];
+  // A name with no password is a token.
+  return password ? [password, `${username}:${password}`] : [username];
+}
+
+function headerParts(value: string): string[] {
+  const [, scheme, token] = /^(Basic|Bearer|Token) +(\S+)$/i.exec(value) ?? [];
+  const cookies = [...value.matchAll(/(?:^|; *)[\w.-]+=([^;]{8,})/g)].map(([, cookie = '']) => cookie);
+  if (!token) return [value, ...cookies];
+  const password =
+    scheme?.toLowerCase() === 'basic'
+      ? Buffer.from(token, 'base64')
+          .toString()
+          .replace(/^[^:]*:?/, '')
+      : '';
+  return [value, token, password];
 }

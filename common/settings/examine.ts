@@ -1,0 +1,97 @@
+import { homedir } from 'node:os';
+import { resolve } from 'node:path';
+import { MINUTE, SECOND } from '../duration.js';
+import { isLoopback } from '../loopback.js';
+import { withoutUrlCredentials } from './credentials.js';
+import { findMistyped } from './mistyped.js';
+import type { Problem } from './problems.js';
+import { isSettingName, SETTING_NAMES, settingsSchema, type GeneralSettings, type Values } from './schema.js';
+import { gatherVariables, type Source } from './variables.js';
+
+/** The settings whose values a problem may quote. Any other may hold a secret, if only by mistake. */
+const QUOTABLE = /^(WATCH_|HANDOFF_|LIVE_|VISION|BROWSER_(HEADLESS|STEALTH)|STATUS_PORT)/;
+
+export interface Examination {
+  /** A setting with a problem has its default here. */
+  settings: GeneralSettings;
+  problems: Problem[];
+  /** The env file, when every problem is to be fixed there. */
+  file?: string;
+}
+
+/** Reads the settings as far as they can be read, and finds every problem. */
+export function examineSettings(source: Source, purpose: 'login' | 'general'): Examination {
+  const gathered = gatherVariables(source);
+  const { variables, fromFile, path } = gathered;
+  const mistyped = findMistyped(gathered);
+  const { values, invalid } = parseValues(variables);
+  const found = [...gathered.problems, ...mistyped.problems, ...invalid, ...tooFrequent(values)];
+  const unreported = ({ name }: Problem) => !found.some((other) => other.name.replace(/_FILE$/, '') === name);
+  const problems = [...found, ...(purpose === 'login' ? missing(values).filter(unreported) : [])].map((problem) =>
+    isSettingName(problem.name) && QUOTABLE.test(problem.name)
+      ? { ...problem, value: variables[problem.name] }
+      : problem,
+  );
+
+  const env = source.env ?? process.env;
+  const WATCH_DIR = resolve(values.WATCH_DIR.replace(/^~(?=$|[/\\])/, homedir));
+  const HANDOFF_WAIT = values.HANDOFF_WAIT ?? (isAttended(values, variables) ? 3 * MINUTE : 0);
+  const warnings = [...gathered.warnings, ...mistyped.warnings];
+  if (/^(['"]).*\1$/.test(env.LOGIN_PASSWORD ?? '')) {
+    warnings.push('LOGIN_PASSWORD has quotes round it in the environment, and they are sent as part of it.');
+  }
+  // A child may have another folder and a display of its own, so these two are settled here.
+  const pinned = { ...variables, WATCH_DIR, HANDOFF_WAIT: `${HANDOFF_WAIT}ms` };
+  const inEnvironment = problems.some(({ name }) => name === path || (env[name] && !fromFile.has(name)));
+  return {
+    settings: { ...values, WATCH_DIR, HANDOFF_WAIT, variables: pinned, warnings },
+    problems,
+    file: inEnvironment ? undefined : path,
+  };
+}
+
+function parseValues(variables: Record<string, string>): { values: Values; invalid: Problem[] } {
+  // Spaces alone are as good as empty, except in a password.
+  const names = SETTING_NAMES.filter((name) => name === 'LOGIN_PASSWORD' || variables[name]?.trim());
+  const parse = (some: string[]) =>
+    settingsSchema.safeParse(Object.fromEntries(some.map((name) => [name, variables[name]])), { jitless: true });
+  const { data, error } = parse(names);
+  if (data) return { values: withoutUrlCredentials(data), invalid: [] };
+  const invalid = error.issues.map(({ path, message }) => ({ name: String(path[0]), fix: message }));
+  const sound = Object.entries(variables).filter(([name]) => !invalid.some((problem) => problem.name === name));
+  return { values: parseValues(Object.fromEntries(sound)).values, invalid };
+}
+
+function tooFrequent({ LOGIN_URL, WATCH_EVERY, WATCH_PROBE_EVERY }: Values): Problem[] {
+  if (!LOGIN_URL || isLoopback(new URL(LOGIN_URL).hostname)) return [];
+  const unless = 'unless the site is on loopback';
+  return [
+    WATCH_EVERY < MINUTE && { name: 'WATCH_EVERY', fix: `must be at least 1m, ${unless}` },
+    WATCH_PROBE_EVERY !== 'off' &&
+      WATCH_PROBE_EVERY < SECOND && { name: 'WATCH_PROBE_EVERY', fix: `must be at least 1s, ${unless}` },
+  ].filter((problem) => problem !== false);
+}
+
+function missing({ LOGIN_URL, LOGIN_PASSWORD, VISION, ANTHROPIC_API_KEY }: Values): Problem[] {
+  return [
+    !LOGIN_URL && {
+      name: 'LOGIN_URL',
+      fix: 'is required; set it to the address of the login page, or run "loginwatch init"',
+    },
+    !LOGIN_PASSWORD && {
+      name: 'LOGIN_PASSWORD',
+      fix: 'is required; set it, or put it in a file and set LOGIN_PASSWORD_FILE',
+    },
+    VISION &&
+      !ANTHROPIC_API_KEY && {
+        name: 'ANTHROPIC_API_KEY',
+        fix: 'is required with VISION=true; set it, or turn VISION off',
+      },
+  ].filter((problem) => problem !== false);
+}
+
+/** Whether a person could see the browser. */
+function isAttended(values: Values, { DISPLAY, WAYLAND_DISPLAY }: Record<string, string>): boolean {
+  const onDesktop = ['darwin', 'win32'].includes(process.platform) || !!DISPLAY || !!WAYLAND_DISPLAY;
+  return values.LIVE_VIEW || (onDesktop && (!values.BROWSER_HEADLESS || !!values.BROWSER_CDP_URL));
+}

@@ -1,0 +1,25 @@
+import { readFileSync } from 'node:fs';
+import { decode, UNREADABLE } from './decode.js';
+
+const CAUSES: Record<string, string> = {
+  ENOENT: 'does not exist',
+  EISDIR: 'is a folder',
+  EACCES: 'this user may not read',
+};
+
+/** What a NAME_FILE variable points at, without its final line end. The path is never shown: it may be the secret itself. */
+export function readSecretFile(path: string): { value: string } | { fix: string } {
+  try {
+    const text = decode(readFileSync(path));
+    if (UNREADABLE.test(text)) return { fix: 'names a file that is not text; save it as UTF-8' };
+    return { value: text.replace(/\r?\n$/, '') };
+  } catch (error) {
+    return { fix: `names a file that ${whyUnreadable(error)}; give the path of a file that holds the value` };
+  }
+}
+
+/** Follows "a file that". */
+export function whyUnreadable(error: unknown): string {
+  const { code = 'unknown error' } = error as NodeJS.ErrnoException;
+  return CAUSES[code] ?? `cannot be read (${code})`;
+}
