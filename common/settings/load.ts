@@ -21,8 +21,8 @@ export function loadGeneralSettings(source: Source = {}): GeneralSettings {
 
 /** False only when no LOGIN_ setting exists at all, which is when the demo stands in. A line that cannot be read may be one. */
 export function hasLoginSettings(source: Source = {}): boolean {
-  const { variables, problems, warnings } = gatherVariables(source);
-  return problems.length > 0 || [...Object.keys(variables), ...warnings].some((text) => /^LOGIN_/i.test(text));
+  const { variables, problems } = gatherVariables(source);
+  return problems.length > 0 || Object.keys(variables).some((name) => /^LOGIN_/i.test(name));
 }
 
 function refusal({ problems, settings, file }: Examination): UsageError {

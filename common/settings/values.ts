@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { DAY, formatDuration, HOUR, MINUTE, parseDuration, SECOND } from '../duration.js';
-import { isLoopback } from '../loopback.js';
 import { withScheme } from '../url.js';
 
 // The kinds of value that settings have. Each message follows the setting's name, and never quotes its value.
@@ -56,9 +55,12 @@ export function readInterval(text: string): number {
 export function readAddress(text: string, example: string, schemes = ['http', 'https']): string {
   const address = withScheme(text);
   const url = URL.canParse(address) ? new URL(address) : undefined;
-  // Without this, any stray word would pass for a host.
-  const namesHost = !!url && (address === text || /\.[a-z]|:\d/i.test(url.host) || isAddressOnly(text, url));
-  if (!url || !namesHost || /\p{Cc}/u.test(text) || !schemes.includes(url.protocol.slice(0, -1))) {
+  if (
+    !url ||
+    !schemes.includes(url.protocol.slice(0, -1)) ||
+    /\p{Cc}/u.test(text) ||
+    (address !== text && !startsWithHost(text))
+  ) {
     throw new Refusal(`must be a web address, such as ${example}`);
   }
   return address;
@@ -81,9 +83,10 @@ function steps(unit: number, whole: number, letter: string): { ms: number; label
     .map((count) => ({ ms: count * unit, label: `${count}${letter}` }));
 }
 
-/** URL reads a bare number as an IP address, so the text itself must spell one. */
-function isAddressOnly(text: string, { hostname }: URL): boolean {
-  return text.includes(hostname) && (isLoopback(hostname) || /^[\d.]+$|^\[/.test(hostname));
+/** With https:// before it, any stray word or mail address would pass for a URL. */
+function startsWithHost(text: string): boolean {
+  const host = text.replace(/^[^/@]*@(?=.*\/)/, '').replace(/[/?#].*/, '');
+  return !host.includes('@') && /^localhost$|.\..|:\d+$|^\[/.test(host);
 }
 
 function parseJson(text: string): unknown {

@@ -40,9 +40,8 @@ export function gatherVariables({ env = process.env, envFile }: Source): Gathere
     if (!file) continue;
     const read = variables.has(name) ? { fix: `is set as well as ${name}; keep one of them` } : readSecretFile(file);
     if ('fix' in read) problems.push({ name: twin, fix: read.fix });
-    else if (read.value) variables.set(name, read.value);
-    else warnings.push(`${twin} names an empty file, so ${name} is not set.`);
-    variables.delete(twin);
+    else if (!read.value) warnings.push(`${twin} names an empty file, so ${name} is not set.`);
+    else variables.set(name, read.value).delete(twin);
   }
   const fromFile = new Set(kept.map(([name]) => name));
   return { variables: Object.fromEntries(variables), path, fromFile, problems, warnings };
