@@ -1,0 +1,43 @@
+ARG BASE_IMAGE=node:24-bookworm-slim
+
+FROM ${BASE_IMAGE} AS build
+WORKDIR /app
+COPY package.json package-lock.json ./
+RUN npm ci --ignore-scripts --no-audit --no-fund
+COPY . .
+RUN npm run build \
+    && npm prune --omit=dev --ignore-scripts --no-audit --no-fund \
+    && chmod -R a+rX /app && chmod 755 infra/entrypoint.sh
+
+FROM ${BASE_IMAGE}
+RUN apt-get update \
+    && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends \
+        ca-certificates chromium tini x11vnc xauth xvfb \
+        fonts-liberation fonts-noto-cjk fonts-noto-color-emoji fonts-noto-core \
+    && rm -rf /var/lib/apt/lists/*
+
+# Whoever has the live view has the browser, which must not show them the container's files.
+RUN mkdir -p /etc/chromium/policies/managed \
+    && echo '{"URLBlocklist": ["file://*"], "AllowFileSelectionDialogs": false}' \
+        > /etc/chromium/policies/managed/loginwatch.json \
+    && install -d -m 1777 /tmp/.X11-unix \
+    && install -d -m 700 -o 1000 -g 1000 /data
+
+COPY --from=build /app/package.json /app/
+COPY --from=build /app/node_modules /app/node_modules
+COPY --from=build /app/dist /app/dist
+COPY --from=build /app/infra/entrypoint.sh /usr/local/bin/loginwatch
+
+# A published port reaches only a server on all addresses, and that makes the server ask for a token.
+# HOME is writable for any user id, and on a read-only root.
+ENV WATCH_DIR=/data STATUS_HOST=0.0.0.0 HOME=/tmp
+# Mount .env and your own flows here.
+WORKDIR /config
+VOLUME /data
+EXPOSE 9330
+# The base image's "node" user, as a number so that Kubernetes can tell that it is not root.
+USER 1000:1000
+
+HEALTHCHECK --interval=30s --timeout=10s --start-period=30s CMD ["node", "/app/dist/status/health-check.js"]
+ENTRYPOINT ["tini", "--", "loginwatch"]
+CMD ["watch", "--stay"]

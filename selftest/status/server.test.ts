@@ -1,0 +1,78 @@
+import { expect } from '@playwright/test';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { UsageError } from '../../common/usage-error.js';
+import { ROOT, startProcess } from '../support/process.js';
+import { ask, test } from './status-test.js';
+
+test('without STATUS_PORT, a second watch gets a port of its own', async ({ status }) => {
+  const [first, second] = [await status({ STATUS_PORT: '' }), await status({ STATUS_PORT: '' })];
+  expect(second.url).toMatch(/^http:\/\/127\.0\.0\.1:\d+$/);
+  expect(second.url).not.toBe(first.url);
+  expect((await ask(second.url, '/')).status).toBe(200);
+});
+
+test('a STATUS_PORT that is taken is an error with its fix', async ({ status }) => {
+  const taken = status({ STATUS_PORT: new URL((await status()).url).port });
+  await expect(taken).rejects.toThrow(UsageError);
+  await expect(taken).rejects.toThrow(/STATUS_PORT=\d+ is taken.*unset it/);
+});
+
+test("the container's health check follows the schedule, on any port", async ({ status, watch, folder }) => {
+  const script = join(ROOT, 'dist/status/health-check.js');
+  const check = async () => (await startProcess(process.execPath, [script], folder, { WATCH_DIR: folder }).done).code;
+  const server = await status();
+  expect(await check()).toBe(0);
+  watch.stalled = true;
+  expect((await ask(server.url, '/healthz')).status).toBe(503);
+  expect(await check()).toBe(1);
+  await server.close();
+  expect(existsSync(join(folder, 'status-url'))).toBe(false);
+});
+
+test('/metrics tells the state, and leaves out what is not known', async ({ status, watch }) => {
+  const { url } = await status();
+  expect((await ask(url, '/metrics')).body).not.toMatch(/loginwatch_up|NaN/);
+
+  watch.record();
+  watch.record({ verdict: 'rejected', durationMs: 1500 });
+  watch.set({ downSince: '2026-01-01T00:00:00.000Z', undelivered: 2 });
+  const { body, headers } = await ask(url, '/metrics');
+  expect(headers['content-type']).toContain('version=0.0.4');
+  expect(body.split('\n')).toEqual(
+    expect.arrayContaining([
+      'loginwatch_up 0',
+      'loginwatch_verdict{verdict="rejected"} 1',
+      'loginwatch_verdict{verdict="down"} 0',
+      'loginwatch_attempts_total{verdict="down"} 1',
+      'loginwatch_last_attempt_duration_seconds 1.5',
+      'loginwatch_down_since_timestamp_seconds 1767225600',
+      'loginwatch_alerts_undelivered 2',
+    ]),
+  );
+});
+
+test('the server follows the watch only while someone is looking', async ({ status, watch }) => {
+  const { url } = await status();
+  expect(watch.listeners.size).toBe(0);
+  const events = await fetch(`${url}/api/events`);
+  expect(watch.listeners.size).toBe(1);
+  await events.body!.cancel();
+  await expect.poll(() => watch.listeners.size).toBe(0);
+});
+
+test('ws and prom-client are not loaded until they are needed', async ({ folder }) => {
+  const script = `
+    import { createRequire } from 'node:module';
+    import { loadGeneralSettings } from './dist/common/settings/load.js';
+    import { startStatusServer } from './dist/status/server.js';
+    const settings = loadGeneralSettings({ envFile: false });
+    const server = await startStatusServer({ settings, watch: { healthy: () => true, subscribe: () => () => {} } });
+    await fetch(server.url + '/healthz');
+    await server.close();
+    console.log(Object.keys(createRequire(import.meta.url).cache).join());`;
+  const env = { WATCH_DIR: folder, STATUS_PORT: '0', LIVE_VIEW: 'true' };
+  const { code, stdout } = await startProcess(process.execPath, ['--input-type=module', '-e', script], ROOT, env).done;
+  expect(code).toBe(0);
+  expect(stdout).not.toMatch(/node_modules.(ws|prom-client)\b/);
+});
