@@ -3,9 +3,9 @@ import { SECOND } from '../common/duration.js';
 
 export interface Clock {
   /** The wall clock, in epoch milliseconds. */
-  now(): number;
+  now: () => number;
   /** Milliseconds that run on through a suspend, and that nobody can set. Good to about a second. */
-  steady(): number;
+  steady: () => number;
 }
 
 /** Less than this is noise in the two clocks, not a change. */

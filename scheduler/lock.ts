@@ -1,8 +1,9 @@
-import { existsSync, readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SECOND } from '../common/duration.js';
 import { isRunning, ownIdentity, type Identity } from './process-identity.js';
+import { stateFile } from './state-file.js';
 
 // Each process writes a claim of its own and then looks for others, so that no two ever race to replace one file.
 // The name says who claims, since a full disk may still take a name when it takes no content.
@@ -14,12 +15,6 @@ const TRIES = 5;
 
 export class FolderHeldError extends Error {
   override name = 'FolderHeldError';
-}
-
-export interface Holder {
-  pid: number;
-  /** Where its status page is, if it has one. */
-  statusUrl: string | undefined;
 }
 
 interface Claim extends Identity {
@@ -66,18 +61,7 @@ export class Lock {
     try {
       utimesSync(this.#file, new Date(), new Date());
     } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== 'ENOENT') return;
-      // Whoever removed the claim may have changed the state, even if they are gone again.
-      const cause = existsSync(this.#dir) ? 'taken over by another loginwatch, or emptied' : 'removed';
-      this.#lost.abort(new FolderHeldError(`${this.#dir} was ${cause}, so this watch has stopped.`));
-    }
-  }
-
-  announce(statusUrl: string): void {
-    try {
-      writeFileSync(this.#file, statusUrl, { flag: 'r+' });
-    } catch {
-      // Only `status` is the poorer for it.
+      if ((error as NodeJS.ErrnoException).code === 'ENOENT') this.#reclaim();
     }
   }
 
@@ -85,6 +69,17 @@ export class Lock {
     clearInterval(this.#timer);
     this.#timer = undefined;
     rmSync(this.#file, { force: true });
+  }
+
+  /** A folder that was merely deleted is still ours. One with a state in it has been another's, and we are out of date. */
+  #reclaim(): void {
+    try {
+      mkdirSync(this.#dir, { recursive: true, mode: 0o700 });
+      if (this.#rivals().length === 0 && !existsSync(stateFile(this.#dir))) return writeFileSync(this.#file, '');
+    } catch {
+      return;
+    }
+    this.#lost.abort(new FolderHeldError(`Another loginwatch has taken over ${this.#dir}, so this one has stopped.`));
   }
 
   #rivals(): Claim[] {
@@ -100,15 +95,11 @@ export class Lock {
   }
 }
 
-/** Who seems to hold the folder, at a glance. */
-export function findHolder(watchDir: string): Holder | undefined {
+/** Whether a watch seems to hold the folder, at a glance. */
+export function isHeld(watchDir: string): boolean {
+  if (!existsSync(watchDir)) return false;
   const self = ownIdentity();
-  try {
-    const claim = claimsIn(watchDir).find((one) => isRunning(one, self) ?? silenceOf(one) < staleAfter(one, self));
-    return claim && { pid: claim.pid, statusUrl: readFileSync(claim.file, 'utf8') || undefined };
-  } catch {
-    return undefined;
-  }
+  return claimsIn(watchDir).some((claim) => isRunning(claim, self) ?? silenceOf(claim) < staleAfter(claim, self));
 }
 
 function claimsIn(dir: string): Claim[] {

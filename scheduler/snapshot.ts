@@ -1,7 +1,9 @@
-import type { Outbox } from '../alerts/outbox.js';
+import { undelivered, type Outbox } from '../alerts/outbox.js';
 import type { Attempt } from '../common/attempt.js';
 import type { AttemptEvent } from '../common/events.js';
 import type { Verdict } from '../common/verdict.js';
+import { rejectionLimit, type Rules } from './rules.js';
+import { attemptCount, type State } from './state.js';
 
 /** The watch at one moment, for `status` and the status page. Its size does not grow with the watch's age. */
 export interface Snapshot {
@@ -50,4 +52,23 @@ export interface WatchControl {
   resume(): ControlReply;
   /** "My password is right, keep trying." */
   trustPassword(): ControlReply;
+}
+
+export function snapshotOf(state: State, rules: Rules, running: RunningAttempt | null = null): Snapshot {
+  return {
+    site: state.target.site,
+    finished: state.ended !== null,
+    paused: state.paused,
+    verdict: state.ended?.verdict ?? state.history.at(-1)?.verdict ?? null,
+    attempts: attemptCount(state),
+    downSince: state.outage.downSince,
+    nextAt: state.nextAt,
+    undelivered: undelivered(state.outbox),
+    rejections: state.account.rejections,
+    passwordTrusted: rejectionLimit(state, rules) === null,
+    totals: state.totals,
+    history: state.history,
+    outbox: state.outbox,
+    running,
+  };
 }
