@@ -6,6 +6,7 @@ import type { Journal } from '../journal.js';
 import { until, within } from '../until.js';
 import { Lookout, type Box, type Sighting } from './lookout.js';
 import { ruleFor, type Evidence, type State } from './state.js';
+import { withWindowInFront } from './window.js';
 import { challenged, handOffRequest, type Obstacle } from './wording.js';
 
 /** A widget swaps its frame when it starts over, so one that vanishes is given this long to come back. */
@@ -76,6 +77,7 @@ export class HumanCheck {
 
   async #lookAtChallenge(): Promise<Sighting> {
     const sighting = await this.#lookout.look('unsent');
+    if (this.#page.isClosed()) return { state: 'none' };
     if (!this.#lookout.signs.isChallenged(this.#page)) return { state: 'passed' };
     return ruleFor(sighting.state).problem ? sighting : { state: 'working' };
   }
@@ -134,8 +136,8 @@ export class HumanCheck {
   }
 
   async #waitForUser(check: Check, waitMs: number): Promise<boolean> {
-    await within(CLICK_MS, bringForward(this.#page));
-    return (await watch(check, waitMs, ({ state }) => isOver(state))) && !this.#page.isClosed();
+    const over = await withWindowInFront(this.#page, () => watch(check, waitMs, ({ state }) => isOver(state)));
+    return over && !this.#page.isClosed();
   }
 }
 
@@ -161,16 +163,4 @@ function isOver(state: State): boolean {
 
 function doubt({ state, filled = 0 }: Sighting): string {
   return `${state} with ${filled} filled`;
-}
-
-async function bringForward(page: Page): Promise<void> {
-  try {
-    const session = await page.context().newCDPSession(page);
-    const { windowId } = await session.send('Browser.getWindowForTarget');
-    await session.send('Browser.setWindowBounds', { windowId, bounds: { windowState: 'normal' } });
-    await session.detach();
-    await page.bringToFront();
-  } catch {
-    // A remote browser may have no window; its user can still reach the page.
-  }
 }
