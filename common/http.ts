@@ -80,6 +80,27 @@ export function isSuccess({ status }: HttpReply): boolean {
   return status >= 200 && status < 300;
 }
 
+/** Checks that a server is there without asking anything of it: any request might set off a webhook. Throws only HttpError. */
+export async function knock(address: string, env: NodeJS.ProcessEnv): Promise<void> {
+  const url = new URL(address);
+  const { httpProxy, httpsProxy } = proxyOptions(url, env);
+  if (httpProxy || httpsProxy) {
+    // Only a request tells what lies behind a proxy.
+    const { status } = await request(url.origin, { method: 'HEAD', env });
+    if ([407, 502, 503, 504].includes(status)) throw new HttpError(`status ${status} through the proxy`);
+    return;
+  }
+  const { buildConnector } = await import('undici');
+  await new Promise<void>((resolve, reject) => {
+    const { host, hostname, protocol, port } = url;
+    buildConnector({})({ host, hostname: hostname.replace(/^\[|\]$/g, ''), protocol, port }, (error, socket) => {
+      socket?.destroy();
+      if (error) reject(new HttpError(describeFailure(error)));
+      else resolve();
+    });
+  });
+}
+
 function proxyOptions(url: URL, env: NodeJS.ProcessEnv) {
   const variable = (name: string) => env[name] || env[name.toUpperCase()] || '';
   // A proxy's loopback is not ours.

@@ -1,0 +1,42 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { SECOND } from '../common/duration.js';
+import type { GeneralSettings } from '../common/settings/schema.js';
+import type { Alert } from './alert.js';
+import { destinationsOf, type Destination } from './destinations.js';
+import { sendAlert } from './send.js';
+
+const LONGEST_WAIT = 10 * SECOND;
+
+export interface TestResult {
+  channel: string;
+  /** Undefined when the alert was delivered. */
+  problem?: string;
+}
+
+/** Sends a test alert to every channel, outside any outbox. */
+export function sendTestAlert(settings: GeneralSettings): Promise<TestResult[]> {
+  const site = settings.LOGIN_URL ? new URL(settings.LOGIN_URL).host : '';
+  const alert: Alert = {
+    id: randomUUID(),
+    event: 'test',
+    text: `This is a test from loginwatch. Alerts${site && ` about ${site}`} will arrive here.`,
+    site,
+    verdict: null,
+    reason: null,
+    at: new Date().toISOString(),
+    attempts: 0,
+    downSince: null,
+  };
+  return Promise.all(destinationsOf(settings.ALERT_URL).map((destination) => test(alert, destination, settings)));
+}
+
+/** Someone is waiting for the result, so the only second try is one that the receiver asks for soon. */
+async function test(alert: Alert, destination: Destination, settings: GeneralSettings): Promise<TestResult> {
+  let answer = await sendAlert(alert, destination, settings);
+  if (answer.outcome === 'failed' && answer.retryAfterMs !== undefined && answer.retryAfterMs <= LONGEST_WAIT) {
+    await sleep(answer.retryAfterMs);
+    answer = await sendAlert(alert, destination, settings);
+  }
+  return { channel: destination.name, problem: answer.outcome === 'delivered' ? undefined : answer.problem };
+}

@@ -1,0 +1,23 @@
+import { confirm, intro, isCancel, log, outro, password, text } from '@clack/prompts';
+import { UsageError } from '../../common/usage-error.js';
+import type { Dialogue } from './dialogue.js';
+
+export function terminalDialogue(): Dialogue {
+  intro('loginwatch');
+  return {
+    async ask(question) {
+      const options = { message: question.message, validate: (answer = '') => question.check(answer) };
+      const answer = await (question.hidden ? password({ ...options, clearOnError: true }) : text(options));
+      if (isCancel(answer)) throw new UsageError('Cancelled. Nothing was written.');
+      return answer;
+    },
+    confirm: async (message, initialValue) => {
+      const answer = await confirm({ message, initialValue });
+      if (isCancel(answer)) throw new UsageError('Cancelled.');
+      return answer;
+    },
+    say: (message) => log.step(message),
+    warn: (message) => log.warn(message),
+    end: (message) => outro(message),
+  };
+}
