@@ -7,12 +7,13 @@ RUN npm ci --ignore-scripts --no-audit --no-fund
 COPY . .
 RUN npm run build \
     && npm prune --omit=dev --ignore-scripts --no-audit --no-fund \
-    && chmod -R a+rX /app && chmod 755 infra/entrypoint.sh
+    && chmod -R a+rX /app && chmod 755 infra/entrypoint.sh \
+    && ln -s /app node_modules/loginwatch
 
 FROM ${BASE_IMAGE}
 RUN apt-get update \
     && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends \
-        ca-certificates chromium tini x11vnc xauth xvfb \
+        ca-certificates chromium tini x11vnc xvfb \
         fonts-liberation fonts-noto-cjk fonts-noto-color-emoji fonts-noto-core \
     && rm -rf /var/lib/apt/lists/*
 
@@ -20,11 +21,11 @@ RUN apt-get update \
 RUN mkdir -p /etc/chromium/policies/managed \
     && echo '{"URLBlocklist": ["file://*"], "AllowFileSelectionDialogs": false}' \
         > /etc/chromium/policies/managed/loginwatch.json \
-    && install -d -m 1777 /tmp/.X11-unix \
     && install -d -m 700 -o 1000 -g 1000 /data
 
+# At the root, so that a flow mounted anywhere can import loginwatch/test.
+COPY --from=build /app/node_modules /node_modules
 COPY --from=build /app/package.json /app/
-COPY --from=build /app/node_modules /app/node_modules
 COPY --from=build /app/dist /app/dist
 COPY --from=build /app/infra/entrypoint.sh /usr/local/bin/loginwatch
 

@@ -1,6 +1,4 @@
 import { spawn } from 'node:child_process';
-import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
 import type { Duplex } from 'node:stream';
 
 /** An X display, and the file with its key. */
@@ -24,10 +22,6 @@ const OPTIONS = [
   // Shared memory segments would outlive a kill.
   '-noshm',
 ];
-
-export function hasVnc(): boolean {
-  return (process.env.PATH ?? '').split(delimiter).some((folder) => existsSync(join(folder, 'x11vnc')));
-}
 
 export function startVnc({ display, xauthority }: Screen): Vnc {
   // x11vnc wants one two-way socket as stdin and stdout, and Node offers one only from descriptor 3 on.

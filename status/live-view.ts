@@ -2,7 +2,8 @@ import type { IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { isLoopback } from '../common/loopback.js';
 import type { GeneralSettings } from '../common/settings/schema.js';
-import { hasVnc, startVnc, type Screen, type Vnc } from '../infra/vnc.js';
+import { findProgram } from '../infra/find-browser.js';
+import { startVnc, type Screen, type Vnc } from '../infra/vnc.js';
 import type { WatchControl } from '../scheduler/snapshot.js';
 import { Pass } from './pass.js';
 import { Refusal } from './reply.js';
@@ -31,9 +32,12 @@ export class LiveView {
     this.#watch = watch;
     if (!settings.LIVE_VIEW) return;
     const obstacle = obstacleIn(settings);
-    if (obstacle) this.note = `There is no live view: ${obstacle}.`;
-    else this.#unsubscribe = watch.subscribe(() => this.#current());
-    if (!obstacle && !settings.STATUS_PUBLIC_URL && isUnreachable(settings.STATUS_HOST)) {
+    if (obstacle) {
+      this.note = `There is no live view: ${obstacle}.`;
+      return;
+    }
+    this.#unsubscribe = watch.subscribe(() => this.#current());
+    if (!settings.STATUS_PUBLIC_URL && isUnreachable(settings.STATUS_HOST)) {
       this.note = 'Set STATUS_PUBLIC_URL, or the live view link will open on this machine only.';
     }
   }
@@ -101,7 +105,7 @@ export class LiveView {
 function obstacleIn({ BROWSER_HEADLESS, BROWSER_CDP_URL }: GeneralSettings): string | undefined {
   if (BROWSER_CDP_URL) return 'the browser of BROWSER_CDP_URL has its own screen';
   if (BROWSER_HEADLESS) return 'a headless browser has no screen, so unset BROWSER_HEADLESS';
-  return hasVnc() ? undefined : 'it needs x11vnc, so install that or use the container';
+  return findProgram('x11vnc') ? undefined : 'it needs x11vnc, so install that or use the container';
 }
 
 function isUnreachable(host: string): boolean {

@@ -1,0 +1,131 @@
+import { expect } from '@playwright/test';
+import { once } from 'node:events';
+import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { WebSocket } from 'ws';
+import { findProgram } from '../../infra/find-browser.js';
+import { startXvfb } from '../../infra/xvfb.js';
+import { ask, test as base, TOKEN } from './status-test.js';
+
+const LIVE = { LIVE_VIEW: 'true', STATUS_TOKEN: TOKEN };
+
+const test = base.extend<{ screen: { display: string; xauthority: string } }>({
+  screen: async ({ folder }, use) => {
+    const xvfb = await startXvfb(findProgram('Xvfb')!, folder);
+    await use({ display: xvfb.env.DISPLAY, xauthority: xvfb.env.XAUTHORITY });
+    await xvfb.stop();
+  },
+});
+
+// eslint-disable-next-line playwright/no-skipped-test
+test.skip(process.platform !== 'linux', 'The live view shows an X display.');
+
+test("a hand-off's token opens the live view only, and only while it lasts", async ({ status, watch, screen }) => {
+  const server = await status(LIVE);
+  const { url } = server;
+  expect(server.handoffLink()).toBeUndefined();
+  expect(await refusal(url, `?token=${TOKEN}`)).toContain('409');
+
+  watch.handOff(screen);
+  const link = server.handoffLink()!;
+  const { search } = new URL(link);
+  expect(link).toMatch(new RegExp(`^${url}/live/\\?token=\\w{48}$`));
+  const cookie = (await ask(url, `/live/${search}`)).headers['set-cookie']![0]!.split(';')[0]!;
+  expect((await ask(url, '/live/novnc/core/rfb.js', { cookie })).status).toBe(200);
+  for (const path of ['/', '/api/status', '/metrics', '/reports/a/', '/live/../api/status', '/live/%2e%2e/']) {
+    expect((await ask(url, path + search, { cookie })).status, path).toBe(401);
+  }
+  expect((await ask(url, `/api/pause${search}`, { cookie }, 'POST')).status).toBe(401);
+
+  expect(await refusal(url, '')).toContain('401');
+  expect(await refusal(url, search, { origin: 'http://other.test' })).toContain('403');
+  expect(await refusal(url, search, { host: 'other.test' })).toContain('403');
+  expect(vncProcesses(screen)).toEqual([]);
+
+  watch.record();
+  const late = await ask(url, `/live/${search}`, { cookie });
+  expect(late).toMatchObject({ status: 401, body: expect.stringContaining('has expired') });
+  watch.handOff(screen);
+  expect(server.handoffLink()).not.toBe(link);
+  expect(await refusal(url, search, { cookie })).toContain('401');
+});
+
+test('x11vnc opens no port, and ends with its viewer, the hand-off or the server', async ({
+  status,
+  watch,
+  screen,
+}) => {
+  const server = await status(LIVE);
+  watch.handOff(screen);
+  const first = await view(server.url);
+  const [pid] = vncProcesses(screen);
+  expect(networkSockets(pid!)).toEqual([]);
+
+  const second = await view(server.url);
+  expect(await first.closed).toBe(4001);
+  second.socket.terminate();
+  await expect.poll(() => vncProcesses(screen)).toEqual([]);
+
+  const third = await view(server.url);
+  watch.record();
+  expect(await third.closed).toBe(4000);
+  await expect.poll(() => vncProcesses(screen)).toEqual([]);
+
+  watch.handOff(screen);
+  await view(server.url);
+  await server.close();
+  expect(vncProcesses(screen)).toEqual([]);
+});
+
+test('a screen that cannot be opened ends the view, not the server', async ({ status, watch, screen, page }) => {
+  const server = await status(LIVE);
+  watch.handOff({ ...screen, xauthority: '/dev/null' });
+  await page.goto(server.handoffLink()!);
+  await expect(page.getByRole('button', { name: 'Connect again' })).toBeVisible();
+  expect((await ask(server.url, '/healthz')).status).toBe(200);
+});
+
+test('no link is given when there is nothing to show', async ({ status, watch }) => {
+  watch.handOff({ display: ':unused' });
+  expect((await status()).handoffLink()).toBeUndefined();
+  const headless = await status({ ...LIVE, BROWSER_HEADLESS: 'true' });
+  expect(headless.handoffLink()).toBeUndefined();
+  expect(headless.note).toContain('BROWSER_HEADLESS');
+});
+
+function connect(url: string, search: string, headers = {}) {
+  return new WebSocket(`${url.replace('http', 'ws')}/live/socket${search}`, { headers });
+}
+
+async function refusal(url: string, search: string, headers = {}) {
+  return String(await once(connect(url, search, headers), 'error'));
+}
+
+/** Connects, and waits for the VNC server's greeting. */
+async function view(url: string) {
+  const socket = connect(url, `?token=${TOKEN}`);
+  const closed = once(socket, 'close').then(([code]) => code);
+  expect(String(await once(socket, 'message'))).toMatch(/^RFB 003/);
+  return { socket, closed };
+}
+
+function vncProcesses({ xauthority }: { xauthority: string }) {
+  return readdirSync('/proc').filter(
+    (pid) => fromProc(`${pid}/comm`) === 'x11vnc\n' && fromProc(`${pid}/environ`).includes(xauthority),
+  );
+}
+
+function networkSockets(pid: string) {
+  const table = ['tcp', 'tcp6', 'udp', 'udp6'].flatMap((kind) => fromProc(`net/${kind}`).split('\n'));
+  const inodes = table.map((line) => `socket:[${line.trim().split(/\s+/)[9]}]`);
+  const open = readdirSync(`/proc/${pid}/fd`).map((fd) => fromProc(`${pid}/fd/${fd}`, readlinkSync));
+  return open.filter((target) => inodes.includes(target));
+}
+
+/** Empty for what has just gone. */
+function fromProc(path: string, read: (path: string, encoding: 'utf8') => string = readFileSync) {
+  try {
+    return read(`/proc/${path}`, 'utf8');
+  } catch {
+    return '';
+  }
+}
