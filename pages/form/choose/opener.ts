@@ -1,0 +1,55 @@
+import type { Control, Observation } from '../observe.js';
+import { PASSWORD } from '../words/fields.js';
+import { CHANGE, FORGOT, NEWSLETTER, SIGN_IN, SIGN_UP } from '../words/purposes.js';
+import { ACCOUNT, OWN_ACCOUNT, PASSWORDLESS, SINGLE_SIGN_ON, SOCIAL, USE, WITH } from '../words/ways-in.js';
+import { groupAround, isEntry, isPressable, isShown } from './groups.js';
+
+/** Best first. */
+const KINDS = ['pinned', 'password', 'own-account', 'sign-in', 'unlabelled', 'single-sign-on', 'account'] as const;
+
+export interface Opener<Frame> {
+  frame: Frame;
+  control: Control;
+  kind: (typeof KINDS)[number];
+}
+
+/** The links and buttons that may lead to the login form, best first. None of them sends a form that has fields. */
+export function chooseOpeners<Frame extends Observation>(frames: Frame[]): Opener<Frame>[] {
+  const openers = frames.flatMap((frame) => {
+    const candidates = frame.controls.flatMap((control) => {
+      const kind =
+        control.pin === 'opener' ? 'pinned' : isPressable(control) && isShown(control) && kindOf(control, frame);
+      return kind ? { frame, control, kind } : [];
+    });
+    return candidates.filter(
+      ({ control, kind }) => kind === 'pinned' || kind === 'password' || !sendsFields(control, frame),
+    );
+  });
+  const rank = ({ kind, control }: Opener<Frame>) =>
+    KINDS.indexOf(kind) * 4 + (control.covered ? 2 : 0) + (SIGN_IN.is(control.label) ? 0 : 1);
+  return openers.sort((a, b) => rank(a) - rank(b));
+}
+
+function kindOf({ label, names, href, disabled }: Control, page: Observation): Opener<unknown>['kind'] | undefined {
+  const target = href.replace(/^https?:\/\/[^/]*/, '').replace(/\?.*/, '');
+  if (disabled || label.length > 60 || /^(mailto|tel):/.test(href) || (href === page.url && !href.includes('#')))
+    return undefined;
+  if (SOCIAL.in(label, target, label ? '' : names) || PASSWORDLESS.in(label) || FORGOT.in(label)) return undefined;
+  if (NEWSLETTER.in(label, target) || CHANGE.in(label) || /help|faq|problem|\bhow\b/i.test(label)) return undefined;
+  const signsIn = SIGN_IN.in(label);
+  if (SIGN_UP.in(label) && !signsIn) return undefined;
+  if (PASSWORD.in(label) && (signsIn || USE.in(label) || PASSWORD.is(label))) return 'password';
+  if (SINGLE_SIGN_ON.in(label)) return 'single-sign-on';
+  if (OWN_ACCOUNT.in(label) && (signsIn || USE.in(label))) return 'own-account';
+  if (WITH.in(label) && (signsIn || USE.in(label))) return 'single-sign-on';
+  if (signsIn) return 'sign-in';
+  const isNamed = SIGN_IN.in(target, names) && !SIGN_UP.in(target) && !FORGOT.in(target);
+  if (isNamed) return 'unlabelled';
+  return ACCOUNT.is(label) || (!label && ACCOUNT.in(names)) ? 'account' : undefined;
+}
+
+function sendsFields(control: Control, page: Observation): boolean {
+  if (control.type !== 'submit' && control.type !== 'image') return false;
+  const entries = page.controls.filter((each) => isEntry(each) && isShown(each) && each.form === control.form);
+  return control.form !== undefined && entries.some((each) => groupAround(each, page).submit === control);
+}
