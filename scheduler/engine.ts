@@ -46,10 +46,10 @@ export class Engine {
     const { settings, folder, mode, clock, tell } = options;
     const { found } = folder;
     const target = await targetOf(settings, found?.target);
-    if (found && found.target.page !== target.page) {
+    const state = found ? reopen(found, target, settings, mode === 'watch') : newState(target);
+    if (found && found.target.page !== target.page && !state.ended) {
       tell({ type: 'info', text: `LOGIN_URL is no longer ${found.target.page}, so this is a new watch.` });
     }
-    const state = found ? reopen(found, target, settings, mode === 'watch') : newState(target);
     const paused = state.paused && mode === 'stay';
     return new Engine(options, { ...shiftTimes(state, -aheadBy(state, clock.now())), paused });
   }
@@ -88,8 +88,13 @@ export class Engine {
     };
     const attempt = await runAttempt({ onEvent, signal });
     this.#followClock();
+    this.#recorder = undefined;
     recorder.finish(attempt);
     return signal.aborted ? undefined : ledger.state.history.at(-1)?.verdict;
+  }
+
+  get attempting(): boolean {
+    return this.#recorder !== undefined;
   }
 
   /** Until the next attempt may start; Infinity when none will. */

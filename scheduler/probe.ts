@@ -75,8 +75,9 @@ export class Probe {
   }
 }
 
-export function callsForProbe({ history, ended, paused }: State): boolean {
+export function callsForProbe({ history, ended, paused, inFlight }: State): boolean {
   const last = history.at(-1);
-  if (ended || paused || last?.verdict !== 'down' || last.reached !== 'nothing' || last.submitted) return false;
+  if (ended || paused || inFlight) return false;
+  if (last?.verdict !== 'down' || last.reached !== 'nothing' || last.submitted) return false;
   return last.reason !== REASON.rateLimited && last.reason !== REASON.throttled;
 }

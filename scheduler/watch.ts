@@ -13,7 +13,6 @@ const OVER = 'This watch is over. To start another, stop it, run "loginwatch res
 export class Watch implements WatchControl {
   readonly #engine: Engine;
   #wake: () => void = () => undefined;
-  #attempting = false;
   #lastTurn = performance.now();
 
   constructor(engine: Engine) {
@@ -32,23 +31,22 @@ export class Watch implements WatchControl {
       void engine.heartbeat();
       this.#wake();
     });
-    const unsubscribe = this.subscribe(() => this.#wake());
+    const unsubscribe = this.subscribe(() => {
+      probe.follow(engine.ledger.state);
+      this.#wake();
+    });
     signal.addEventListener('abort', () => this.#wake());
     const firstBeat = engine.heartbeat();
     try {
       // One loop, so attempts never overlap; and a tick that came during an attempt is due when it ends.
       while (!signal.aborted) {
         this.#lastTurn = performance.now();
-        this.#attempting = engine.msUntilDue() <= 0;
-        if (this.#attempting) probe.stop();
         await engine.tick();
-        this.#attempting = false;
         const { state } = engine.ledger;
         if (state.ended && undelivered(state.outbox) === 0) {
           engine.close();
           if (mode !== 'stay') break;
         }
-        probe.follow(state);
         await this.#sleep();
       }
       await firstBeat;
@@ -77,7 +75,7 @@ export class Watch implements WatchControl {
   checkNow(): ControlReply {
     const { state } = this.#engine.ledger;
     if (state.ended) return refuse(OVER);
-    if (this.#attempting) return refuse('An attempt is running now.');
+    if (this.#engine.attempting) return refuse('An attempt is running now.');
     const wait = this.#engine.msUntilDue('user');
     const { settings, clock } = this.#engine.options;
     if (dueAt({ ...state, passwordAt: null }, settings, 'user') > clock.now()) {
@@ -91,7 +89,7 @@ export class Watch implements WatchControl {
   pause(): ControlReply {
     if (this.#engine.ledger.state.ended) return refuse(OVER);
     this.#engine.setPaused(true);
-    return accept(this.#attempting ? 'Pausing after this attempt.' : 'Paused. No login is tried until you resume.');
+    return accept(this.#engine.attempting ? 'Pausing after this attempt.' : 'Paused. No login is tried until you resume.');
   }
 
   resume(): ControlReply {

@@ -1,0 +1,63 @@
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { loadSettings } from '../common/settings/load.js';
+import { gatherVariables } from '../common/settings/variables.js';
+import type { Fault } from '../demo/faults.js';
+import { json, listen } from '../demo/http.js';
+import { startDemoSite } from '../demo/site.js';
+import { STOCK_FLOW } from '../scheduler/attempt/flow.js';
+import type { Notice } from '../scheduler/notice.js';
+import type { Invocation } from './main.js';
+import { openOutput } from './output/output.js';
+import { runWatch } from './watch.js';
+
+/** The site's fault during each attempt. After these it works. */
+const FAULTS: Fault[] = ['maintenance', 'login-500'];
+const OWN_SETTINGS = /^(LOGIN|ALERT|HEARTBEAT|WATCH|BROWSER|HANDOFF|LIVE|STATUS|ANTHROPIC)_|^VISION|_PROXY$/i;
+
+export async function run({ envFile }: Invocation, why?: string): Promise<number> {
+  const site = await startDemoSite({ fault: FAULTS[0] });
+  const received: string[] = [];
+  const receiver = await listen(0, ({ body }) => {
+    received.push(body);
+    return Promise.resolve(json({ ok: true }));
+  });
+  const folder = await mkdtemp(join(tmpdir(), 'loginwatch-demo-'));
+  try {
+    const env = {
+      ...machineVariables(envFile),
+      LOGIN_URL: site.url,
+      LOGIN_USERNAME: site.username,
+      LOGIN_PASSWORD: site.password,
+      ALERT_URL: `http://127.0.0.1:${receiver.port}/alerts`,
+      WATCH_DIR: folder,
+      WATCH_EVERY: '4s',
+      WATCH_PROBE_EVERY: 'off',
+      STATUS_PORT: '0',
+    };
+    const settings = loadSettings({ env, envFile: false });
+    const output = await openOutput(settings);
+    const say = (text: string) => output.tell({ type: 'info', text });
+    const tell = (notice: Notice) => {
+      output.tell(notice);
+      if (notice.type === 'attempt') site.setFault(FAULTS[notice.number] ?? 'none');
+    };
+
+    if (why) say(why);
+    say('The demo watches a built-in shop, whose login fails twice and then works.');
+    const code = await runWatch({ settings, flow: STOCK_FLOW, mode: 'watch', output: { ...output, tell } });
+    for (const body of received) say(`The demo's webhook received: ${body}`);
+    if (code === 0) say('To watch a login of your own, run "npx loginwatch init".');
+    return code;
+  } finally {
+    await Promise.all([site.close(), receiver.close(), rm(folder, { recursive: true, force: true })]);
+  }
+}
+
+/** The environment without the user's watch in it. Of their settings, only how to run a browser here is kept. */
+function machineVariables(envFile: string | undefined): NodeJS.ProcessEnv {
+  const { BROWSER_PATH, BROWSER_HEADLESS } = gatherVariables({ envFile }).variables;
+  const others = Object.entries(process.env).filter(([name]) => !OWN_SETTINGS.test(name));
+  return { ...Object.fromEntries(others), BROWSER_PATH, BROWSER_HEADLESS };
+}

@@ -1,0 +1,91 @@
+import { formatDuration } from '../../common/duration.js';
+import { plainLine } from '../../common/plain-text.js';
+import type { GeneralSettings } from '../../common/settings/schema.js';
+import { VERDICTS } from '../../common/verdict.js';
+import type { VisionTally, VisionUsage } from '../../common/vision-usage.js';
+import type { Snapshot } from '../../scheduler/snapshot.js';
+import type { State } from '../../scheduler/state.js';
+import { activity } from './activity.js';
+import { attemptLine, hintLine } from './attempt-line.js';
+import { deliverySentence, textWithoutLink } from './delivery.js';
+import { moment, paint, VERDICT_STYLE } from './format.js';
+
+const BARS = '▁▂▃▄▅▆▇█';
+const SHOWN = { bars: 60, attempts: 10, deliveries: 5 };
+
+export interface Picture {
+  state: State;
+  snapshot: Snapshot;
+  /** Whether a process holds the folder. */
+  running: boolean;
+  statusUrl: string | undefined;
+  vision: VisionUsage;
+  settings: GeneralSettings;
+}
+
+/** The status page, as lines of text. */
+export function statusReport(picture: Picture): string[] {
+  const { state, snapshot, statusUrl } = picture;
+  const last = snapshot.history.at(-1);
+  const totals = VERDICTS.filter((verdict) => snapshot.totals[verdict] > 0).map((v) => `${snapshot.totals[v]} ${v}`);
+  const rows: [string, string[]][] = [
+    ['Watch', [watchLine(picture)]],
+    ['Page', statusUrl ? [statusUrl] : []],
+    ['Attempts', last ? [`${snapshot.attempts} (${totals.join(', ')})`, timeline(snapshot)] : []],
+    ['Rejected', rejectionLines(picture)],
+    ['Alerts', snapshot.outbox.slice(-SHOWN.deliveries).flatMap(deliveryLines)],
+    ['Vision', visionLines(picture)],
+    ['Report', last?.reportDir ? ['open the latest with "loginwatch report"'] : []],
+  ];
+  return [
+    headline(picture),
+    ...(last ? [plainLine(state.ended?.text ?? last.message, Infinity)] : []),
+    '',
+    ...rows.flatMap(([name, lines]) => lines.map((line, index) => paint('dim', (index ? '' : name).padEnd(10)) + line)),
+    ...(last ? [''] : []),
+    ...snapshot.history.slice(-SHOWN.attempts).map((attempt) => attemptLine(attempt, attempt.number)),
+    ...(last?.hints.map(hintLine) ?? []),
+  ];
+}
+
+function headline({ state, snapshot: { verdict, downSince } }: Picture): string {
+  const word = verdict ? paint(['bold', VERDICT_STYLE[verdict]], verdict) : 'no attempt has finished yet';
+  const since = downSince && `not working since ${moment(downSince)}, ${formatDuration(Date.now() - Date.parse(downSince))}`;
+  return `${plainLine(state.target.page)}: ${word}${since ? ` (${since})` : ''}`;
+}
+
+function watchLine({ snapshot, running }: Picture): string {
+  if (running) return `Running. ${activity(snapshot)}.`;
+  if (snapshot.undelivered > 0) return 'Not running, with an alert still to deliver. "loginwatch watch" sends it.';
+  if (snapshot.finished) return 'Finished.';
+  const due = snapshot.nextAt ? ` The next attempt is due at ${moment(snapshot.nextAt)}.` : '';
+  return `Not running; "loginwatch watch" or "loginwatch tick" carries on.${due}`;
+}
+
+/** One bar an attempt: its colour is the verdict, and its height the duration. */
+function timeline({ history }: Snapshot): string {
+  const shown = history.slice(-SHOWN.bars);
+  const longest = Math.max(1, ...shown.map(({ durationMs }) => durationMs));
+  const bar = (durationMs: number) => BARS.charAt(Math.round((durationMs / longest) * (BARS.length - 1)));
+  return shown.map(({ verdict, durationMs }) => paint(VERDICT_STYLE[verdict], bar(durationMs))).join('');
+}
+
+function rejectionLines({ snapshot: { rejections, passwordTrusted }, settings }: Picture): string[] {
+  if (rejections === 0) return [];
+  return [passwordTrusted ? `${rejections}; now retried like down` : `${rejections} of ${settings.WATCH_MAX_REJECTIONS}`];
+}
+
+function deliveryLines(delivery: Snapshot['outbox'][number]): string[] {
+  const { alert } = delivery;
+  const sentence = plainLine(`${moment(alert.at)} ${alert.event}: ${deliverySentence(delivery)}`);
+  return delivery.status === 'delivered' ? [sentence] : [paint('yellow', sentence), plainLine(textWithoutLink(alert))];
+}
+
+function visionLines({ vision, settings }: Picture): string[] {
+  if (!settings.VISION && vision.total.calls === 0) return [];
+  const tokens = ({ inputTokens, outputTokens }: VisionTally) => `${inputTokens} tokens in, ${outputTokens} out`;
+  return [
+    `today ${vision.calls} of ${settings.VISION_DAILY_CALLS} calls (${tokens(vision)})`,
+    `in all ${vision.total.calls} calls (${tokens(vision.total)})`,
+  ];
+}

@@ -1,0 +1,58 @@
+import { SECOND } from '../../common/duration.js';
+import { plainLine } from '../../common/plain-text.js';
+import type { Notice } from '../../scheduler/notice.js';
+import type { WatchControl } from '../../scheduler/snapshot.js';
+import { activity } from './activity.js';
+import { attemptLine, hintLine } from './attempt-line.js';
+import { deliverySentence } from './delivery.js';
+import { paint } from './format.js';
+import type { Output } from './output.js';
+
+const CLEAR_LINE = '\r\x1b[2K';
+// A line that wraps cannot be cleared, and a step's name may be wider than its length says.
+const NO_WRAP = '\x1b[?7l';
+const WRAP = '\x1b[?7h';
+
+/** Lines that stay, and under them one that keeps changing. */
+export function terminal({ seconds }: { seconds: boolean }): Output {
+  let watch: WatchControl | undefined;
+  let timer: NodeJS.Timeout | undefined;
+  const clear = () => watch && process.stdout.write(CLEAR_LINE);
+  const draw = () =>
+    watch && process.stdout.write(CLEAR_LINE + NO_WRAP + paint('dim', activity(watch.snapshot())) + WRAP);
+  return {
+    tell(notice) {
+      clear();
+      console.log(linesOf(notice, seconds).join('\n'));
+      draw();
+    },
+    follow(followed) {
+      if (process.env.TERM === 'dumb') return;
+      watch = followed;
+      watch.subscribe(draw);
+      timer = setInterval(draw, SECOND).unref();
+    },
+    close() {
+      clearInterval(timer);
+      clear();
+      watch = undefined;
+    },
+  };
+}
+
+function linesOf(notice: Notice, seconds: boolean): string[] {
+  switch (notice.type) {
+    case 'attempt':
+      return [attemptLine(notice.attempt, notice.number, { seconds }), ...notice.attempt.hints.map(hintLine)];
+    case 'alert':
+      return [paint('bold', notice.alert.text)];
+    case 'delivery': {
+      const sentence = plainLine(deliverySentence(notice.delivery), Infinity);
+      return [notice.delivery.status === 'delivered' ? sentence : paint('yellow', sentence)];
+    }
+    case 'info':
+      return [plainLine(notice.text, Infinity)];
+    case 'warning':
+      return [paint('yellow', plainLine(notice.text, Infinity))];
+  }
+}

@@ -1,0 +1,33 @@
+import { once } from 'node:events';
+import { undelivered } from '../alerts/outbox.js';
+import { formatDuration, SECOND } from '../common/duration.js';
+import { loadSettings } from '../common/settings/load.js';
+import { resolveFlow } from '../scheduler/attempt/flow.js';
+import { EXIT } from './exit-codes.js';
+import type { Invocation } from './main.js';
+import { openOutput } from './output/output.js';
+import { explainFinished, withEngine } from './session.js';
+
+/** Long enough for four tries. The next tick does the rest. */
+const DELIVERY_WAIT = 10 * SECOND;
+
+export async function run({ args, envFile }: Invocation): Promise<number> {
+  const settings = loadSettings({ envFile });
+  const flow = resolveFlow(args[0]);
+  const output = await openOutput(settings);
+
+  return withEngine({ settings, flow, mode: 'tick', output }, async (engine) => {
+    const { ledger, options } = engine;
+    explainFinished(engine);
+    const [verdict] = await Promise.all([engine.tick(), engine.heartbeat()]);
+    if (!options.signal.aborted) {
+      if (!verdict && !ledger.state.ended) {
+        ledger.tell({ type: 'info', text: `No attempt is due for ${formatDuration(engine.msUntilDue())}.` });
+      }
+      await Promise.race([ledger.courier.settled(DELIVERY_WAIT), once(options.signal, 'abort')]);
+    }
+    engine.close();
+    if (ledger.gaveUp || undelivered(ledger.state.outbox) > 0) return EXIT.undelivered;
+    return verdict === 'error' || !ledger.saved ? EXIT.error : 0;
+  });
+}
