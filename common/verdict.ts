@@ -34,3 +34,7 @@ export const outcomeSchema = z.object({
   retryAfterMs: z.number().nonnegative().optional(),
 });
 export type Outcome = z.infer<typeof outcomeSchema>;
+
+export function describeOutcome({ verdict, reason, message }: Outcome): string {
+  return `${verdict} (${reason}): ${message}`;
+}

@@ -1,7 +1,8 @@
 import { test } from '@playwright/test';
 import type { Result } from '../common/attempt.js';
 import type { AttemptEvent } from '../common/events.js';
-import type { Outcome } from '../common/verdict.js';
+import { describeOutcome, type Outcome } from '../common/verdict.js';
+import { within } from './until.js';
 
 /** The running attempt's record and clock, shared by the page objects. */
 export class Journal {
@@ -12,6 +13,7 @@ export class Journal {
   readonly hints: string[] = [];
   readonly #emit: (event: AttemptEvent) => void;
   #deadline: number;
+  #aborted: Outcome | undefined;
 
   constructor(emit: (event: AttemptEvent) => void, budgetMs: number) {
     this.#emit = emit;
@@ -27,6 +29,23 @@ export class Journal {
     return performance.now() >= this.#deadline;
   }
 
+  /** Gives undefined once the time is up, however long a hand-off has put that back. */
+  async inTime<T>(work: Promise<T>, graceMs = 0): Promise<T | undefined> {
+    const done = work.then((value) => ({ value }));
+    for (;;) {
+      const left = this.#deadline + graceMs - performance.now();
+      const finished = await within(Math.max(0, Math.min(left, 250)), done);
+      if (this.#aborted) this.fail(this.#aborted);
+      if (finished ?? left <= 0) return finished?.value;
+    }
+  }
+
+  /** Ends the flow from outside it: the step that is running fails with this verdict. */
+  abort(outcome: Outcome): void {
+    this.#aborted ??= outcome;
+    this.#deadline = performance.now();
+  }
+
   /** Ends the flow with a verdict other than `up`. */
   fail(outcome: Outcome): never {
     this.outcome = outcome;
@@ -39,8 +58,24 @@ export class Journal {
 
   /** Call just before the password goes out, so that the watch knows of it even if this process dies. */
   submitting(): void {
+    // Work that was abandoned at the deadline must not send a password after the verdict.
+    if (this.outOfTime)
+      this.fail({ verdict: 'down', reason: 'timeout', message: 'The time was up before the form could be sent' });
+    this.sent();
+  }
+
+  /** Records that credentials have gone out. */
+  sent(): void {
     if (!this.submitted) this.#emit({ type: 'submitting' });
     this.submitted = true;
+  }
+
+  /** Announces the attempt's result. `clean` makes a hint fit to leave this process. */
+  close(outcome: Outcome, clean: (text: string) => string): Result {
+    const result = { ...outcome, submitted: this.submitted, reached: this.reached, hints: this.hints.map(clean) };
+    this.#deadline = -Infinity;
+    this.#emit({ type: 'result', result });
+    return result;
   }
 
   /** Tells the user that the browser waits for them, and stops the attempt's clock while `wait` runs. */
@@ -71,6 +106,6 @@ export class VerdictError extends Error {
   override name = 'VerdictError';
 
   constructor(readonly outcome: Outcome) {
-    super(`${outcome.verdict} (${outcome.reason}): ${outcome.message}`);
+    super(describeOutcome(outcome));
   }
 }

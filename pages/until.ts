@@ -1,18 +1,28 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 
-const LOOK_EVERY_MS = 100;
+const FIRST_PAUSE_MS = 20;
+const LONGEST_PAUSE_MS = 150;
+
+type Condition<T> = () => Promise<T | false | null | undefined> | T | false | null | undefined;
 
 /** Waits until `condition` gives something, and gives undefined when the time is up, even if the page is frozen. */
-export async function until<T>(
-  condition: () => Promise<T | false | null | undefined> | T | false | null | undefined,
-  timeoutMs: number,
-): Promise<T | undefined> {
+export async function until<T>(condition: Condition<T>, timeoutMs: number): Promise<T | undefined> {
   const deadline = performance.now() + timeoutMs;
-  for (let left = timeoutMs; left > 0; left = deadline - performance.now()) {
-    const value = await within(left, Promise.resolve(condition()));
+  return within(
+    timeoutMs,
+    keepLooking(condition, () => performance.now() >= deadline),
+  );
+}
+
+/** Looks again and again, soon at first, until `condition` gives something or `over` says to stop. */
+export async function keepLooking<T>(condition: Condition<T>, over: () => boolean): Promise<T | undefined> {
+  let pause = FIRST_PAUSE_MS;
+  do {
+    const value = await condition();
     if (value) return value;
-    await sleep(Math.max(0, Math.min(LOOK_EVERY_MS, deadline - performance.now())));
-  }
+    await sleep(pause);
+    pause = Math.min(pause * 1.5, LONGEST_PAUSE_MS);
+  } while (!over());
   return undefined;
 }
 
