@@ -17,8 +17,8 @@ export async function typeInto(
   value: string,
 ): Promise<boolean> {
   const options = { timeout: scene.timeLeft(ACTION_MS) };
-  const isReady = (field?: Control): field is Control =>
-    !!field && field.focused && !field.readOnly && (role !== 'password' || field.kind === 'password');
+  const isReady = (field: Control) =>
+    field.focused && !field.readOnly && (role !== 'password' || field.kind === 'password');
   const approaches = [(box: Locator) => box.focus(options), (box: Locator) => box.click({ ...options, force: true })];
   let current: Login<View> | undefined = login;
   return attempt(async () => {
