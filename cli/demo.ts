@@ -19,9 +19,9 @@ const OWN_SETTINGS = /^(LOGIN|ALERT|HEARTBEAT|WATCH|BROWSER|HANDOFF|LIVE|STATUS|
 export async function run({ envFile }: Invocation, why?: string): Promise<number> {
   const site = await startDemoSite({ fault: FAULTS[0] });
   const received: string[] = [];
-  const receiver = await listen(0, ({ body }) => {
-    received.push(body);
-    return Promise.resolve(json({ ok: true }));
+  const receiver = await listen(0, ({ fields }) => {
+    received.push(JSON.stringify({ event: fields.event, text: fields.text }));
+    return json({ ok: true });
   });
   const folder = await mkdtemp(join(tmpdir(), 'loginwatch-demo-'));
   try {

@@ -5,9 +5,10 @@ import type { Settings } from '../common/settings/schema.js';
 import { runAttempt } from '../scheduler/attempt/run.js';
 import { systemClock } from '../scheduler/clock.js';
 import { Engine, type EngineOptions } from '../scheduler/engine.js';
-import { openFolder } from '../scheduler/folder.js';
+import type { Folder } from '../scheduler/folder.js';
 import { EXIT } from './exit-codes.js';
 import type { Output } from './output/output.js';
+import { withFolder } from './with-folder.js';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 /** For an alert that is on its way when a signal comes. */
@@ -21,10 +22,22 @@ export interface Session {
 }
 
 /** Holds the folder and an engine for as long as `use` runs, and gives its exit code unless a signal cut it short. */
-export async function withEngine(session: Session, use: (engine: Engine) => Promise<number>): Promise<number> {
+export function withEngine(session: Session, use: (engine: Engine) => Promise<number>): Promise<number> {
+  return withFolder(session.settings.WATCH_DIR, session.output.tell, (folder) => runEngine(session, folder, use));
+}
+
+/** Says that the watch in the folder is over, when this process only found it so. */
+export function explainFinished({ ledger, options }: Engine): void {
+  const { ended } = ledger.state;
+  if (!ended) return;
+  const next =
+    ended.verdict === 'rejected' || options.mode === 'watch' ? '' : ' "loginwatch reset" makes way for a new one.';
+  ledger.tell({ type: 'info', text: `This watch has finished, so no login is tried. ${ended.text}${next}` });
+}
+
+async function runEngine(session: Session, folder: Folder, use: (engine: Engine) => Promise<number>): Promise<number> {
   const { settings, flow, mode, output } = session;
   const { tell } = output;
-  const folder = await openFolder(settings.WATCH_DIR, tell);
   const stopper = new AbortController();
   const { signal } = stopper;
   const stop = (name: NodeJS.Signals) => stopper.abort(name);
@@ -40,22 +53,14 @@ export async function withEngine(session: Session, use: (engine: Engine) => Prom
     const attempt: EngineOptions['runAttempt'] = (run) => runAttempt({ settings, flow, ...run });
     engine = await Engine.open({ settings, mode, folder, tell, signal, clock: systemClock, runAttempt: attempt });
     const code = await use(engine);
-    folder.lost.throwIfAborted();
-    return signal.aborted ? await windDown(engine, signal.reason as NodeJS.Signals, code) : code;
+    return signal.aborted && !folder.lost.aborted
+      ? await windDown(engine, signal.reason as NodeJS.Signals, code)
+      : code;
   } finally {
     engine?.ledger.courier.stop();
-    folder.close();
     output.close?.();
     for (const name of SIGNALS) process.off(name, stop);
   }
-}
-
-/** Says that the watch in the folder is over, when this process only found it so. */
-export function explainFinished({ ledger, options }: Engine): void {
-  const { ended } = ledger.state;
-  if (!ended) return;
-  const next = ended.verdict === 'rejected' || options.mode === 'watch' ? '' : ' "loginwatch reset" makes way for a new one.';
-  ledger.tell({ type: 'info', text: `This watch has finished, so no login is tried. ${ended.text}${next}` });
 }
 
 async function windDown(engine: Engine, name: NodeJS.Signals, code: number): Promise<number> {

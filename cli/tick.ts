@@ -8,8 +8,8 @@ import type { Invocation } from './main.js';
 import { openOutput } from './output/output.js';
 import { explainFinished, withEngine } from './session.js';
 
-/** Long enough for four tries. The next tick does the rest. */
-const DELIVERY_WAIT = 10 * SECOND;
+/** Long enough for five quick tries, or one slow one. The next tick does the rest. */
+const DELIVERY_WAIT = 18 * SECOND;
 
 export async function run({ args, envFile }: Invocation): Promise<number> {
   const settings = loadSettings({ envFile });

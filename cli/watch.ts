@@ -52,7 +52,9 @@ async function serveStatus({ options: { settings, tell } }: Engine, watch: Watch
 function announce(engine: Engine, server: StatusServer | undefined): void {
   const { settings, tell } = engine.options;
   const { target, ended, paused } = engine.ledger.state;
-  const heading = ended ? `Watch of ${target.page}.` : `Watching ${target.page} every ${formatDuration(settings.WATCH_EVERY)}.`;
+  const heading = ended
+    ? `Watch of ${target.page}.`
+    : `Watching ${target.page} every ${formatDuration(settings.WATCH_EVERY)}.`;
   tell({ type: 'info', text: server ? `${heading} Status: ${server.url}` : heading });
   if (server?.note) tell({ type: 'info', text: server.note });
   explainFinished(engine);

@@ -37,7 +37,9 @@ export function isRunning(other: Identity, self: Identity): boolean | undefined 
 function startOf(pid: number): string | undefined {
   // A /proc that was mounted for another set of pids describes other processes.
   if (fromProc(readlinkSync, 'self') !== String(process.pid)) return undefined;
-  const fields = fromProc(readFileSync, `${pid}/stat`)?.replace(/^.*\) /s, '').split(' ');
+  const fields = fromProc(readFileSync, `${pid}/stat`)
+    ?.replace(/^.*\) /s, '')
+    .split(' ');
   return fields?.[0] === 'Z' ? 'dead' : fields?.[19];
 }
 

@@ -14,7 +14,11 @@ export async function targetOf(settings: Settings, before?: Target): Promise<Tar
     scrypt(credentials, salt, 16, COST, (error, key) => (error ? reject(error) : resolve(key)));
   });
   // What follows a semicolon is a session id on some servers.
-  return { site: host, page: origin + pathname.replace(/;.*/, ''), fingerprint: `${salt}.${hash.toString('base64url')}` };
+  return {
+    site: host,
+    page: origin + pathname.replace(/;.*/, ''),
+    fingerprint: `${salt}.${hash.toString('base64url')}`,
+  };
 }
 
 /** Cuts the user, the password, the query and the fragment from each URL in a text. */

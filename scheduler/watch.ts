@@ -83,13 +83,17 @@ export class Watch implements WatchControl {
       return refuse(`${why}, so the next attempt has to wait ${formatDuration(wait)}.`);
     }
     this.#engine.hasten('user');
-    return accept(wait > 0 ? `A password has just gone out, so it checks in ${formatDuration(wait)}.` : 'Checking now.');
+    return accept(
+      wait > 0 ? `A password has just gone out, so it checks in ${formatDuration(wait)}.` : 'Checking now.',
+    );
   }
 
   pause(): ControlReply {
     if (this.#engine.ledger.state.ended) return refuse(OVER);
     this.#engine.setPaused(true);
-    return accept(this.#engine.attempting ? 'Pausing after this attempt.' : 'Paused. No login is tried until you resume.');
+    return accept(
+      this.#engine.attempting ? 'Pausing after this attempt.' : 'Paused. No login is tried until you resume.',
+    );
   }
 
   resume(): ControlReply {

@@ -20,4 +20,3 @@ export function deliverySentence({ status, channel, problem, nextTryAt }: Delive
 export function textWithoutLink({ text, link }: Delivery['alert']): string {
   return link ? text.replaceAll(link, '(link in the alert)') : text;
 }
-

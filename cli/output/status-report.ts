@@ -1,5 +1,6 @@
 import { formatDuration } from '../../common/duration.js';
 import { plainLine } from '../../common/plain-text.js';
+import { describeSettings } from '../../common/settings/describe.js';
 import type { GeneralSettings } from '../../common/settings/schema.js';
 import { VERDICTS } from '../../common/verdict.js';
 import type { VisionTally, VisionUsage } from '../../common/vision-usage.js';
@@ -35,6 +36,7 @@ export function statusReport(picture: Picture): string[] {
     ['Rejected', rejectionLines(picture)],
     ['Alerts', snapshot.outbox.slice(-SHOWN.deliveries).flatMap(deliveryLines)],
     ['Vision', visionLines(picture)],
+    ['Settings', settingLines(picture)],
     ['Report', last?.reportDir ? ['open the latest with "loginwatch report"'] : []],
   ];
   return [
@@ -50,7 +52,8 @@ export function statusReport(picture: Picture): string[] {
 
 function headline({ state, snapshot: { verdict, downSince } }: Picture): string {
   const word = verdict ? paint(['bold', VERDICT_STYLE[verdict]], verdict) : 'no attempt has finished yet';
-  const since = downSince && `not working since ${moment(downSince)}, ${formatDuration(Date.now() - Date.parse(downSince))}`;
+  const since =
+    downSince && `not working since ${moment(downSince)}, ${formatDuration(Date.now() - Date.parse(downSince))}`;
   return `${plainLine(state.target.page)}: ${word}${since ? ` (${since})` : ''}`;
 }
 
@@ -72,7 +75,9 @@ function timeline({ history }: Snapshot): string {
 
 function rejectionLines({ snapshot: { rejections, passwordTrusted }, settings }: Picture): string[] {
   if (rejections === 0) return [];
-  return [passwordTrusted ? `${rejections}; now retried like down` : `${rejections} of ${settings.WATCH_MAX_REJECTIONS}`];
+  return [
+    passwordTrusted ? `${rejections}; now retried like down` : `${rejections} of ${settings.WATCH_MAX_REJECTIONS}`,
+  ];
 }
 
 function deliveryLines(delivery: Snapshot['outbox'][number]): string[] {
@@ -88,4 +93,11 @@ function visionLines({ vision, settings }: Picture): string[] {
     `today ${vision.calls} of ${settings.VISION_DAILY_CALLS} calls (${tokens(vision)})`,
     `in all ${vision.total.calls} calls (${tokens(vision.total)})`,
   ];
+}
+
+/** Only those that the user set. WATCH_DIR and HANDOFF_WAIT are among the variables whether they did or not. */
+function settingLines({ settings }: Picture): string[] {
+  return describeSettings(settings)
+    .filter(({ name }) => name in settings.variables && name !== 'WATCH_DIR' && name !== 'HANDOFF_WAIT')
+    .map(({ name, value }) => plainLine(`${name}=${value}`));
 }
