@@ -34,13 +34,17 @@ function forParent(assignment: Assignment): PlaywrightTestConfig {
     reporter: [
       [ownModule('report/scrub-reporter')],
       [ownModule('report/attempt-reporter'), { assignment }],
-      ['html', { open: 'never', outputFolder: report }],
+      ['html', { open: 'never', outputFolder: report, noSnippets: true }],
     ],
   };
 }
 
 /** A plain `npx playwright test`. */
 function byHand(): PlaywrightTestConfig {
+  // --reporter replaces the list below. Playwright adds the reporter in this variable to any list.
+  if (process.argv.some((argument) => /^--reporter(=|$)/.test(argument))) {
+    process.env.PW_TEST_REPORTER = ownModule('report/scrub-reporter');
+  }
   return {
     testDir: 'tests',
     outputDir: 'test-results/flows',

@@ -3,7 +3,7 @@ const SHORT = 6;
 /** Letters and digits of a longer secret are taken as they are, which keeps the pattern of a token small. */
 const LONG = 64;
 /** A regular expression has a size limit, so a very long token is looked for in pieces. */
-const PIECE = 256;
+export const PIECE = 256;
 
 /** What encoders put between characters: backslashes in any spelling, and the colours of a failed `expect`. */
 const NOISE = String.raw`(?:\\(?:u005[cC])?|%(?:25)*5[cC]|&#0*92;|&#[xX]0*5[cC];|&bsol;|\x1b\[[\d;]*m)*`;

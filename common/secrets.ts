@@ -1,4 +1,4 @@
-import { secretPatterns } from './secret-pattern.js';
+import { PIECE, secretPatterns } from './secret-pattern.js';
 
 export const MASK = '[secret]';
 
@@ -45,6 +45,7 @@ export class Secrets {
   }
 
   #find(value: string, text: string): Span[] {
+    if (text.length < Math.min(value.length, PIECE)) return [];
     const patterns = this.#patterns.get(value) ?? secretPatterns(value);
     this.#patterns.set(value, patterns);
     const spans: Span[] = [];

@@ -16,20 +16,20 @@ export function shareSecret(outputDir: string, value: string): void {
 /** In a reporter: the settings' secrets, and all that the workers have learned so far. */
 export class LearnedSecrets {
   readonly #secrets = new Secrets(secretValues(loadGeneralSettings()));
-  readonly #file: string;
+  readonly #file: string | undefined;
 
-  constructor(outputDir: string) {
-    this.#file = join(outputDir, FILE);
+  constructor(outputDir?: string) {
+    this.#file = outputDir && join(outputDir, FILE);
   }
 
   current(): Secrets {
-    const lines = existsSync(this.#file) ? readFileSync(this.#file, 'utf8').split('\n').slice(0, -1) : [];
+    const lines = this.#file && existsSync(this.#file) ? readFileSync(this.#file, 'utf8').split('\n').slice(0, -1) : [];
     for (const line of lines) this.#secrets.add(JSON.parse(line) as string);
     return this.#secrets;
   }
 
   removeFile(): void {
     this.current();
-    rmSync(this.#file, { force: true });
+    if (this.#file) rmSync(this.#file, { force: true });
   }
 }
