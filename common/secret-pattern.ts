@@ -38,7 +38,7 @@ export function secretPatterns(secret: string): RegExp[] {
   const visible = characters.filter((character) => character !== '\\');
   const spelled = characters.length > LONG ? spellToken(visible.join('')) : visible.map(spell).join(NOISE);
   const bytes = Buffer.from(secret);
-  const whole = [literal(secret), spelled, literal(bytes.toString('base64url')), eitherCase(bytes.toString('hex'))];
+  const whole = [spelled, literal(secret), literal(bytes.toString('base64url')), eitherCase(bytes.toString('hex'))];
   const patterns = [alone(whole.filter(Boolean).join('|')), ...base64Cores(secret).map(spellBase64)];
   return [new RegExp(patterns.join('|'), 'g')];
 }

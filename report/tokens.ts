@@ -2,7 +2,7 @@ import { MASK } from '../common/secrets.js';
 
 const SECRET_NAME =
   /token|secret|passw|pwd|sess|auth|jwt|csrf|xsrf|nonce|credential|signature|ticket|saml|otp|key$|(^|[-_.])(sid|sig|code|state|pass|pin)$/i;
-const URL_PARAMETER = /([?&#;][\w.[\]%-]{1,64}=)([^&#;\s"'<>)\\]+)/g;
+const URL_PARAMETER = /([?&#;][\w.[\]%-]{1,64}=)([^?&#;\s"'<>)\\]+)/g;
 const URL_PASSWORD = /(:\/\/[^\s/:@]*:)[^\s/@]+@/g;
 const JWT = /\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/g;
 

@@ -1,0 +1,79 @@
+import { expect } from '@playwright/test';
+import fc from 'fast-check';
+import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
+import { gzipSync } from 'node:zlib';
+import { MASK, Secrets } from '../../common/secrets.js';
+import { redactJson, redactor } from '../../report/redact.js';
+import { scrubFile } from '../../report/scrub-file.js';
+import { scrubHtml } from '../../report/scrub-html.js';
+import { tokensIn } from '../../report/tokens.js';
+import { test } from '../support/test.js';
+
+for (const [text, expected] of [
+  ['Fill "7"', `Fill "${MASK}"`],
+  ['Press "Shift+KeyQ"', `Press "${MASK}"`],
+  ['Press "Enter"', 'Press "Enter"'],
+  ['Call log:\n  - elementHandle.press("q")\n  - done', `Call log:\n  - elementHandle.press("${MASK}")\n  - done`],
+  ['- textbox "Digit 1" [ref=e4]: "7"\n- button "Go"', `- textbox "Digit 1" [ref=e4]: ${MASK}\n- button "Go"`],
+  ['resolved to <input type="hidden" value="abc"/>', `resolved to <input type="hidden" value="${MASK}"/>`],
+  ['  - cookie: a=b', `  - cookie: ${MASK}`],
+  ['/cb?code=abc&page=2#access_token=xyz', `/cb?code=${MASK}&page=2#access_token=${MASK}`],
+  ['/a;jsessionid=1A2B?x=0a1b2c3d4e5f6a7b8c9d0e', `/a;jsessionid=${MASK}?x=${MASK}`],
+  ['https://ann:pw@site.test/login?next=/home', `https://ann:${MASK}@site.test/login?next=/home`],
+  ['got eyJhbGciOiJub25lIn0.eyJzdWIiOiJhbm4ifQ.c2ln!', `got ${MASK}!`],
+]) {
+  test(`redacts ${JSON.stringify(text)} with no secret known`, () => {
+    expect(redactor(new Secrets())(text)).toBe(expected);
+  });
+}
+
+for (const [value, tokens] of [
+  ['9f8e7d6c5b', ['9f8e7d6c5b']],
+  ['Bearer abcdefghijklmnop', ['abcdefghijklmnop']],
+  ['s%3Aabc123def', ['s%3Aabc123def', 's:abc123def']],
+  ['{"user":{"name":"Ann Example","jwt":"a1b2c3d4e5"}}', ['a1b2c3d4e5']],
+  ['dashboard', []],
+  ['/account/overview/all', []],
+  ['2026-12-25T10:00:00Z', []],
+  ['ann.example@site.test', []],
+] as const) {
+  test(`finds ${tokens.length} tokens in the stored value ${value}`, () => {
+    expect(tokensIn(value)).toEqual(tokens);
+  });
+}
+
+test('no secret changes the shape of JSON', () => {
+  const shape = (value: unknown) => JSON.stringify(value, (_, inner) => (typeof inner === 'string' ? '' : inner));
+  const common = fc.oneof(fc.constantFrom('1', 'a', 'null', 'true', '"', ':', '\\', '{'), fc.string({ minLength: 1 }));
+  const property = fc.property(fc.jsonValue(), common, (value, secret) => {
+    expect(shape(redactJson(value, redactor(new Secrets([secret]))))).toBe(shape(value));
+  });
+  fc.assert(property, { seed: 20261225 });
+});
+
+for (const password of ['before', 'type', 'page', 'Frame', '1']) {
+  test(`the password "${password}" leaves a trace's structure whole`, () => {
+    const event = { type: 'before', callId: 'call@1', pageId: 'page@1', class: 'Frame', method: 'fill', startTime: 1 };
+    const line = JSON.stringify({ ...event, title: `Say ${password}`, params: { value: password } });
+    const clean = scrubFile(Buffer.from(zipSync({ 'test.trace': strToU8(line) })), new Secrets([password]));
+    const scrubbed = JSON.parse(strFromU8(unzipSync(clean)['test.trace']));
+    expect(scrubbed).toEqual({ ...event, title: `Say ${MASK}`, params: { value: MASK } });
+  });
+}
+
+test('a nested zip is scrubbed, and loses what cannot be read', () => {
+  const inner = zipSync({ 'note.txt': strToU8('is hunter2-x'), 'packed.gz': gzipSync('hunter2-x') });
+  const clean = scrubFile(Buffer.from(zipSync({ 'inner.zip': inner })), new Secrets(['hunter2-x']));
+  const entries = unzipSync(unzipSync(clean)['inner.zip']);
+  expect(Object.keys(entries)).toEqual(['note.txt']);
+  expect(strFromU8(entries['note.txt'])).toBe(`is ${MASK}`);
+});
+
+test('what cannot be scrubbed is refused', () => {
+  const secrets = new Secrets(['hunter2-x']);
+  const damaged = Buffer.from(zipSync({ 'test.trace': strToU8('{"value":"hunter2-x') }));
+  expect(() => scrubFile(damaged, secrets)).toThrow('it is damaged');
+  expect(() => scrubFile(damaged.subarray(0, 40), secrets)).toThrow();
+  expect(() => scrubFile(Buffer.from('hunter2-x', 'utf16le'), secrets)).toThrow('neither text');
+  expect(() => scrubHtml('<html>hunter2-x</html>', secrets)).toThrow('not found');
+});

@@ -1,0 +1,98 @@
+import { expect } from '@playwright/test';
+import fc from 'fast-check';
+import { MASK, Secrets } from '../../common/secrets.js';
+import { test } from '../support/test.js';
+
+const SEEDED = { seed: 20261225, numRuns: 300 };
+const json = (text: string) => JSON.stringify(text).slice(1, -1);
+const form = (text: string) => new URLSearchParams({ p: text }).toString().slice(2);
+const ENTITIES = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;', "'": '&#x27;' };
+const html = (text: string) => text.replace(/[&<>"']/g, (character) => ENTITIES[character]);
+
+const ENCODINGS: Record<string, (text: string) => string> = {
+  raw: (text) => text,
+  url: encodeURIComponent,
+  'url, loosely': encodeURI,
+  'url in lower case': (text) => encodeURIComponent(text).replace(/%../g, (escape) => escape.toLowerCase()),
+  'url twice': (text) => encodeURIComponent(encodeURIComponent(text)),
+  form,
+  json,
+  'json twice': (text) => json(json(text)),
+  'json in ASCII': (text) =>
+    json(text).replace(/[^ -~]|[<>&]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`),
+  'json in a url': (text) => encodeURIComponent(json(text)),
+  html,
+  'json in html': (text) => html(json(text)),
+  'html by number': (text) => Array.from(text, (character) => `&#${character.codePointAt(0)};`).join(''),
+  hex: (text) => Buffer.from(text).toString('hex'),
+};
+
+const character = fc.oneof(
+  fc.constantFrom(...'abcXYZ0189'),
+  fc.constantFrom(...' !"#$%&\'()*+,-./:;<=>?@[\\]^_`{|}~äß€密🔑'),
+);
+const secret = fc
+  .string({ unit: character, minLength: 8, maxLength: 40 })
+  .filter((text) => text.replace(/[\\ ]/g, '').length >= 6);
+const filler = fc.string({ unit: fc.constantFrom(...'klmnop'), maxLength: 9 });
+
+for (const [name, encode] of Object.entries(ENCODINGS)) {
+  test(`a secret is found as ${name}, and the text around it stays`, () => {
+    const property = fc.property(secret, filler, filler, (value, before, after) => {
+      const clean = new Secrets([value]).scrub(`${before}${encode(value)}${after}`);
+      expect(clean).not.toContain(encode(value));
+      // A backslash at either end may stay.
+      expect(clean.replace(/\\|%(25)?5c|&#92;/gi, '')).toBe(`${before}${MASK}${after}`);
+    });
+    fc.assert(property, SEEDED);
+  });
+}
+
+for (const alphabet of ['base64', 'base64url'] as const) {
+  test(`a secret is found in ${alphabet} wherever it starts`, () => {
+    const inner = fc.constantFrom(ENCODINGS.raw, json, encodeURIComponent);
+    const outer = fc.constantFrom(ENCODINGS.raw, encodeURIComponent);
+    const property = fc.property(secret, filler, filler, inner, outer, (value, before, after, first, last) => {
+      const clean = new Secrets([value]).scrub(last(Buffer.from(before + first(value) + after).toString(alphabet)));
+      const left = decodeURIComponent(clean).replaceAll(MASK, '').replace(/=/g, '');
+      expect(left.length).toBeLessThanOrEqual(Math.ceil(((before + after).length * 4) / 3) + 2);
+    });
+    fc.assert(property, SEEDED);
+  });
+}
+
+test('several secrets leave none, and a second scrub changes nothing', () => {
+  const property = fc.property(fc.array(secret, { minLength: 1, maxLength: 4 }), filler, (values, gap) => {
+    const secrets = new Secrets(values);
+    const clean = secrets.scrub(values.join(gap));
+    for (const value of values) expect(clean).not.toContain(value);
+    expect(secrets.scrub(clean)).toBe(clean);
+  });
+  fc.assert(property, SEEDED);
+});
+
+test('any string is a usable secret', () => {
+  const property = fc.property(fc.string({ unit: 'binary', minLength: 6 }), (value) => {
+    expect(new Secrets([value]).scrub(`<${value}>`)).not.toContain(value);
+  });
+  fc.assert(property, SEEDED);
+});
+
+const LONG_TOKEN = Array.from({ length: 3000 }, (_, index) => ((index * 7919) % 1291).toString(36)).join('.');
+
+for (const [name, values, text, expected] of [
+  ['a short secret only as a word', ['admin'], 'admin, administrator, p%3Dadmin', `${MASK}, administrator, p%3D${MASK}`],
+  ['a short secret in base64', ['4821'], `pin ${btoa('4821')}`, `pin ${MASK}==`],
+  ['secrets that overlap', ['abcdefgh', 'efghijkl'], '<abcdefghijkl>', `<${MASK}>`],
+  ['the password "secret"', ['secret'], `secret ${MASK}`, `${MASK} ${MASK}`],
+  ['a secret that a diff has coloured', ['hunter2-x'], '"hun\x1b[7mter2\x1b[27m-x"', `"${MASK}"`],
+  ['a secret that was cut short', ['correct horse'], '<b>correct ho…</b> correct', `<b>${MASK}…</b> correct`],
+  ['a secret that a page has trimmed', [' two  words '], 'Hello two words!', `Hello ${MASK}!`],
+  ['Latin-1 in a form and in btoa', ['größer1'], `gr%F6%DFer1 ${btoa('größer1').slice(0, 9)}`, `${MASK} ${MASK}`],
+  ['a very long token', [LONG_TOKEN], `t=${LONG_TOKEN};`, `t=${MASK};`],
+  ['nothing for an empty secret', [''], 'text', 'text'],
+] as const) {
+  test(`scrubs ${name}`, () => {
+    expect(new Secrets(values).scrub(text)).toBe(expected);
+  });
+}
