@@ -25,7 +25,7 @@ services:
     # capabilities. If user 1000 can read your .env, remove "user" and "cap_add".
     user: '0'
     cap_drop: [ALL]
-    cap_add: [DAC_READ_SEARCH, KILL, SETGID, SETUID]
+    cap_add: [DAC_OVERRIDE, KILL, SETGID, SETUID]
     security_opt: ['no-new-privileges:true']
     # Traces hold secrets until they are scrubbed, so they stay off the disk until then.
     tmpfs: [/tmp]

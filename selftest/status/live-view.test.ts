@@ -8,8 +8,8 @@ import { ask, test as base, TOKEN } from './status-test.js';
 
 const LIVE = { LIVE_VIEW: 'true', STATUS_TOKEN: TOKEN };
 
-const test = base.extend<{ screen: { display: string; xauthority: string } }>({
-  screen: async ({ folder }, use) => {
+const test = base.extend<{ xScreen: { display: string; xauthority: string } }>({
+  xScreen: async ({ folder }, use) => {
     const xvfb = await startXvfb(findProgram('Xvfb')!, folder);
     await use({ display: xvfb.env.DISPLAY, xauthority: xvfb.env.XAUTHORITY });
     await xvfb.stop();
@@ -19,13 +19,13 @@ const test = base.extend<{ screen: { display: string; xauthority: string } }>({
 // eslint-disable-next-line playwright/no-skipped-test
 test.skip(process.platform !== 'linux', 'The live view shows an X display.');
 
-test("a hand-off's token opens the live view only, and only while it lasts", async ({ status, watch, screen }) => {
+test("a hand-off's token opens the live view only, and only while it lasts", async ({ status, watch, xScreen }) => {
   const server = await status(LIVE);
   const { url } = server;
   expect(server.handoffLink()).toBeUndefined();
   expect(await refusal(url, `?token=${TOKEN}`)).toContain('409');
 
-  watch.handOff(screen);
+  watch.handOff(xScreen);
   const link = server.handoffLink()!;
   const { search } = new URL(link);
   expect(link).toMatch(new RegExp(`^${url}/live/\\?token=\\w{48}$`));
@@ -39,12 +39,12 @@ test("a hand-off's token opens the live view only, and only while it lasts", asy
   expect(await refusal(url, '')).toContain('401');
   expect(await refusal(url, search, { origin: 'http://other.test' })).toContain('403');
   expect(await refusal(url, search, { host: 'other.test' })).toContain('403');
-  expect(vncProcesses(screen)).toEqual([]);
+  expect(vncProcesses(xScreen)).toEqual([]);
 
   watch.record();
   const late = await ask(url, `/live/${search}`, { cookie });
   expect(late).toMatchObject({ status: 401, body: expect.stringContaining('has expired') });
-  watch.handOff(screen);
+  watch.handOff(xScreen);
   expect(server.handoffLink()).not.toBe(link);
   expect(await refusal(url, search, { cookie })).toContain('401');
 });
@@ -55,30 +55,30 @@ test('x11vnc opens no port, and ends with its viewer, the hand-off or the server
   screen,
 }) => {
   const server = await status(LIVE);
-  watch.handOff(screen);
+  watch.handOff(xScreen);
   const first = await view(server.url);
-  const [pid] = vncProcesses(screen);
+  const [pid] = vncProcesses(xScreen);
   expect(networkSockets(pid!)).toEqual([]);
 
   const second = await view(server.url);
   expect(await first.closed).toBe(4001);
   second.socket.terminate();
-  await expect.poll(() => vncProcesses(screen)).toEqual([]);
+  await expect.poll(() => vncProcesses(xScreen)).toEqual([]);
 
   const third = await view(server.url);
   watch.record();
   expect(await third.closed).toBe(4000);
-  await expect.poll(() => vncProcesses(screen)).toEqual([]);
+  await expect.poll(() => vncProcesses(xScreen)).toEqual([]);
 
-  watch.handOff(screen);
+  watch.handOff(xScreen);
   await view(server.url);
   await server.close();
-  expect(vncProcesses(screen)).toEqual([]);
+  expect(vncProcesses(xScreen)).toEqual([]);
 });
 
-test('a screen that cannot be opened ends the view, not the server', async ({ status, watch, screen, page }) => {
+test('a screen that cannot be opened ends the view, not the server', async ({ status, watch, xScreen, page }) => {
   const server = await status(LIVE);
-  watch.handOff({ ...screen, xauthority: '/dev/null' });
+  watch.handOff({ ...xScreen, xauthority: '/dev/null' });
   await page.goto(server.handoffLink()!);
   await expect(page.getByRole('button', { name: 'Connect again' })).toBeVisible();
   expect((await ask(server.url, '/healthz')).status).toBe(200);

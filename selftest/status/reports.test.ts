@@ -17,7 +17,7 @@ test('a page in a report has no way to the buttons', async ({ page, status, watc
   await put(join(folder, 'reports/a/trace/page.html'), PRESS);
   const { url } = await status();
   const popup = page.context().waitForEvent('page');
-  await page.goto(`${url}/reports/a/trace/page.html`);
+  await page.goto(`${url}/reports/a/trace/page.html`, { waitUntil: 'commit' });
   await expect.poll(() => page.evaluate(() => document.title)).toBe('form-action');
   await expect((await popup).getByRole('button', { name: 'Pause' })).toBeVisible();
 

@@ -1,0 +1,126 @@
+// Runs inside the image, started by test-image.sh: node test-image.js SCENARIO IMAGE_CONFIG
+import assert from 'node:assert/strict';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { chownSync, mkdtempSync, statSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { text } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
+
+/** @type {(json: string) => { Docker: { config: { Entrypoint: string[], Cmd: string[], Healthcheck: { Test: string[] } } } }} */
+const parseImage = JSON.parse;
+const [scenario = '', image = ''] = process.argv.slice(2);
+const { Entrypoint, Cmd, Healthcheck } = parseImage(image).Docker.config;
+
+/** @type {(path: string) => Promise<{ startDemoSite(options: object): Promise<Site> }>} */
+const load = (path) => import(path);
+/** @typedef {{ url: string, username: string, password: string, clicks: number, logins: number }} Site */
+const demo = await load('/app/dist/demo/site.js');
+const site = await demo.startDemoSite({ humanCheck: scenario === 'compose' ? 'stubborn' : 'checkbox' });
+
+let alerts = '';
+const receiver = createServer((request, response) => {
+  void text(request).then((body) => {
+    alerts += body;
+    response.end();
+  });
+});
+await once(receiver.listen(0, '127.0.0.1'), 'listening');
+
+const settings = {
+  LOGIN_URL: site.url,
+  LOGIN_USERNAME: site.username,
+  LOGIN_PASSWORD: site.password,
+  ALERT_URL: `http://127.0.0.1:${/** @type {import('node:net').AddressInfo} */ (receiver.address()).port}`,
+  STATUS_PORT: '0',
+};
+const FLOW = `import { expect, test } from 'loginwatch/test';
+test('own flow', async ({ page, loginPage, humanCheck, account }) => {
+  await expect(page.goto('file:///etc/passwd' as string)).rejects.toThrow('ERR_BLOCKED_BY_ADMINISTRATOR');
+  await page.waitForURL('chrome-error://**');
+  await loginPage.open();
+  await loginPage.enter(account);
+  await humanCheck.pass();
+  await loginPage.submit();
+  await expect(loginPage).toBeSignedIn();
+});`;
+
+/** @type {Record<string, () => Promise<void>>} */
+const SCENARIOS = {
+  // As "docker run" starts it: it refuses to run without settings, starts over stale X locks, and alerts.
+  async default() {
+    assert.equal(process.getuid?.(), 1000);
+    assert.equal(await start([...Entrypoint, ...Cmd]).code, 2);
+    for (const display of [0, 1, 99]) writeFileSync(`/tmp/.X${display}-lock`, `${'1'.padStart(10)}\n`);
+    const watch = start([...Entrypoint, ...Cmd], settings);
+    await alerted('up');
+    assert.deepEqual([site.clicks, site.logins], [1, 1]);
+    assert.equal(isHealthy(), true);
+    await stop(watch);
+  },
+
+  // As compose.yaml starts it, with a stranger's private env file. It is stopped in the middle of a hand-off.
+  async compose() {
+    const lines = Object.entries({ ...settings, LIVE_VIEW: 'true' }).map(([name, value]) => `${name}='${value}'\n`);
+    writeFileSync('/config/.env', lines.join(''), { mode: 0o600 });
+    chownSync('/config/.env', 4242, 4242);
+    const limits = ['setpriv', '--no-new-privs', '--bounding-set=-all,+dac_override,+kill,+setgid,+setuid'];
+    const watch = start([...limits, ...Entrypoint, ...Cmd]);
+    await alerted('needs-you');
+    assert.match(await greeting(), /^RFB 003/);
+    assert.equal(statSync('/data/status-url').uid, 1000);
+    assert.equal(isHealthy(), true);
+    assert.equal(await start(['loginwatch', 'status']).code, 0);
+    await stop(watch);
+  },
+
+  // As an outside scheduler starts it: one tick, as any user, here with a flow of the user's own.
+  async scheduled() {
+    const folder = mkdtempSync('/tmp/flow-');
+    writeFileSync(`${folder}/own.spec.ts`, FLOW);
+    const env = { ...settings, HOME: folder, WATCH_DIR: `${folder}/state` };
+    assert.equal(await start([...Entrypoint, 'tick', `${folder}/own.spec.ts`], env).code, 0);
+    assert.match(alerts, /"event":"up"/);
+  },
+};
+
+assert(SCENARIOS[scenario], `There is no scenario "${scenario}".`);
+await SCENARIOS[scenario]();
+console.log(`Passed: ${scenario}`);
+process.exit(0);
+
+/** @param {string[]} command */
+function start([program = '', ...args], env = {}) {
+  // Here tini is not process 1, and has to ask for the orphans.
+  const child = spawn(program, args, { env: { ...process.env, TINI_SUBREAPER: '1', ...env }, stdio: 'inherit' });
+  process.on('exit', () => child.kill());
+  return { child, code: once(child, 'exit').then(() => child.exitCode) };
+}
+
+/** @param {ReturnType<typeof start>} watch */
+async function stop({ child, code }) {
+  child.kill('SIGTERM');
+  assert.notEqual(await Promise.race([code, sleep(10_000, 'late')]), 'late', 'Still running 10 s after SIGTERM.');
+  assert.equal(isHealthy(), false);
+}
+
+/** @param {string} event */
+async function alerted(event) {
+  for (let seconds = 0; !alerts.includes(`"event":"${event}"`); seconds++) {
+    assert(seconds < 180, `No "${event}" alert came.`);
+    await sleep(1000);
+  }
+}
+
+function isHealthy() {
+  const [, program = '', ...args] = Healthcheck.Test;
+  return spawnSync(program, args).status === 0;
+}
+
+/** The first words of the VNC server behind the alert's link. */
+async function greeting() {
+  const { WebSocket } = await import('ws');
+  const link = /"link":"http(.*?)\?(.*?)"/.exec(alerts);
+  assert(link, 'The alert has no link.');
+  return String(await once(new WebSocket(`ws${link[1] ?? ''}socket?${link[2] ?? ''}`), 'message'));
+}
