@@ -1,0 +1,63 @@
+import { mkdir } from 'node:fs/promises';
+import { lock } from 'proper-lockfile';
+import { replaceFile } from '../common/replace-file.js';
+import { NO_USAGE, readVisionUsage, visionUsageFile, type VisionTally } from '../common/vision-usage.js';
+import { VisionError } from './vision-error.js';
+
+export type Tokens = Omit<VisionTally, 'calls'>;
+
+/** The day's allowance of calls, kept on disk so that it holds across restarts and processes. */
+export class Budget {
+  constructor(
+    private readonly folder: string,
+    private readonly dailyCalls: number,
+  ) {}
+
+  /** Counts a call before it is sent, so that a crash cannot lose it. A call that cannot be counted is not made. */
+  async spendCall(): Promise<void> {
+    try {
+      await this.#add({ ...NO_USAGE, calls: 1 });
+    } catch (error) {
+      if (error instanceof VisionError) throw error;
+      throw new VisionError('unavailable', `The call could not be counted, so it was not made: ${String(error)}`);
+    }
+  }
+
+  /** An answer that is paid for is worth using even if its cost cannot be written down. */
+  async noteTokens(tokens: Tokens): Promise<void> {
+    await this.#add({ calls: 0, ...tokens }).catch(() => undefined);
+  }
+
+  async #add(cost: VisionTally): Promise<void> {
+    const file = visionUsageFile(this.folder);
+    await mkdir(this.folder, { recursive: true, mode: 0o700 });
+    // A `check` may run beside the watch. The retries outlast the lock of a process that was killed.
+    const release = await lock(file, {
+      realpath: false,
+      stale: 5000,
+      retries: { retries: 70, minTimeout: 20, maxTimeout: 100 },
+      onCompromised: () => undefined,
+    });
+    try {
+      const usage = readVisionUsage(this.folder);
+      if (cost.calls && usage.calls >= this.dailyCalls) {
+        throw new VisionError(
+          'unavailable',
+          `Today's calls are used up (VISION_DAILY_CALLS=${this.dailyCalls}). Raise it, or wait for midnight UTC.`,
+        );
+      }
+      const next = { day: usage.day, ...sum(usage, cost), total: sum(usage.total, cost) };
+      replaceFile(file, JSON.stringify(next));
+    } finally {
+      await release();
+    }
+  }
+}
+
+function sum(one: VisionTally, other: VisionTally): VisionTally {
+  return {
+    calls: one.calls + other.calls,
+    inputTokens: one.inputTokens + other.inputTokens,
+    outputTokens: one.outputTokens + other.outputTokens,
+  };
+}

@@ -1,0 +1,49 @@
+import { clip, grow, project, type Box, type Position } from './box.js';
+import { Picture, type Colour } from './picture.js';
+import { VisionError } from './vision-error.js';
+
+export const MASK_COLOUR: Colour = [255, 0, 255];
+/** Glyphs and their shadows reach a little outside their boxes. */
+const MASK_MARGIN_PX = 3;
+// The lowest limits of any model. The API shrinks a larger image, and coordinates then refer to what it made of it.
+const MAX_SIDE_PX = 1568;
+const MAX_TILES = 1568;
+const TILE_PX = 28;
+
+/** How the page lay when a screenshot was taken, in CSS pixels of its viewport. */
+export interface Layout {
+  width: number;
+  masks: Box[];
+}
+
+/** A masked screenshot that no model will shrink, with the way from its pixels back to the page. */
+export class Shot {
+  private constructor(
+    readonly picture: Picture,
+    private readonly pixelsPerCss: number,
+    private readonly origin: Position,
+  ) {}
+
+  static develop(png: Buffer, { width, masks }: Layout, region?: Box): Shot {
+    const raw = Picture.fromPng(png);
+    const density = raw.width / width;
+    const covers = masks.map((box) => project(grow(box, MASK_MARGIN_PX), density));
+    const part = clip(region ? project(region, density) : { x: 0, y: 0, width: raw.width, height: raw.height }, raw);
+    if (!part.width || !part.height) throw new VisionError('not-found', 'The region lies outside the viewport.');
+    const scale = fittingScale(part);
+    const picture = raw.fill(covers, MASK_COLOUR).crop(part).shrink(scale);
+    return new Shot(picture, density * scale, project(part, 1 / density));
+  }
+
+  /** From this picture's pixels to CSS pixels of the viewport. */
+  toViewport(box: Box): Box {
+    return project(box, 1 / this.pixelsPerCss, this.origin);
+  }
+}
+
+export function fittingScale({ width, height }: { width: number; height: number }): number {
+  const tiles = (scale: number) => Math.ceil((width * scale) / TILE_PX) * Math.ceil((height * scale) / TILE_PX);
+  let scale = Math.min(1, MAX_SIDE_PX / Math.max(width, height));
+  while (tiles(scale) > MAX_TILES) scale *= 0.99;
+  return scale;
+}
