@@ -39,8 +39,9 @@ export function decide(before: State, attempt: Attempt, rules: Rules, now: numbe
 function record(state: State, attempt: Attempt, now: number): State {
   const { verdict } = attempt;
   const failed = verdict === 'down' || verdict === 'rejected';
+  const gotThrough = verdict === 'up' || (attempt.submitted && verdict !== 'challenged');
   return {
-    ...state,
+    ...(gotThrough ? challengePassed(state) : state),
     totals: { ...state.totals, [verdict]: state.totals[verdict] + 1 },
     streak: state.history.at(-1)?.verdict === verdict ? state.streak + 1 : 1,
     formSeen: state.formSeen || attempt.reached === 'form' || attempt.submitted,
@@ -59,7 +60,7 @@ function record(state: State, attempt: Attempt, now: number): State {
 
 function afterPass(state: State, attempt: Attempt, rules: Rules, now: number): Decision {
   const { alert } = alerting(state, 'up', attempt, words.recovered(state, now));
-  const healed = { ...challengePassed(state), outage: NO_OUTAGE, account: CLEAR_ACCOUNT, hold: null };
+  const healed = { ...state, outage: NO_OUTAGE, account: CLEAR_ACCOUNT, hold: null };
   if (rules.WATCH_MODE === 'until-up') return ending({ state: healed, alert });
   const { told } = state.outage;
   return { state: healed, alert: told.includes('down') || told.includes('rejected') ? alert : undefined };
