@@ -9,7 +9,8 @@ main=/app/dist/cli/main.js
 # and the container's user keeps a copy in memory.
 drop='setpriv --reuid 1000 --regid 1000 --clear-groups --no-new-privs'
 if [ -f /config/.env ]; then
-  $drop sh -c 'umask 077 && cat >"$1.$$" && mv "$1.$$" "$1"' sh /dev/shm/loginwatch.env </config/.env
-  set -- --env /dev/shm/loginwatch.env "$@"
+  copy=/dev/shm/loginwatch.env
+  $drop sh -c "umask 077 && cat >$copy.$$ && mv $copy.$$ $copy" </config/.env
+  set -- --env "$copy" "$@"
 fi
 exec $drop node "$main" "$@"

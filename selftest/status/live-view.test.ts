@@ -52,7 +52,7 @@ test("a hand-off's token opens the live view only, and only while it lasts", asy
 test('x11vnc opens no port, and ends with its viewer, the hand-off or the server', async ({
   status,
   watch,
-  screen,
+  xScreen,
 }) => {
   const server = await status(LIVE);
   watch.handOff(xScreen);
