@@ -50,7 +50,7 @@ export class Asker {
     return step(`Vision: ${plainLine(scrub(question.title))}`, async ({ attach }) => {
       try {
         const refusal = offLimits.refuseQuestion(question.subject);
-        if (refusal) throw new VisionError('off-limits', refusal);
+        if (refusal) throw new VisionError('misuse', refusal);
         const deadline = new Deadline(remainingMs());
         const shot = await camera.shoot(deadline, region);
         const reply = await this.#reply(question, before ? [before, shot] : [shot], deadline, attach);

@@ -13,7 +13,7 @@ export class Picture {
   private constructor(
     readonly width: number,
     readonly height: number,
-    private readonly data = Buffer.alloc(width * height * CHANNELS),
+    private readonly data: Buffer = Buffer.alloc(width * height * CHANNELS),
   ) {}
 
   static fromPng(png: Buffer): Picture {

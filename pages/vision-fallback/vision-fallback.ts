@@ -135,10 +135,5 @@ function isAnAnswer(error: unknown): boolean {
 function advice(role: ControlRole, code: string): string {
   return role === 'opener'
     ? `Vision found the way to the login form, at ${code}. If the form has an address of its own, put that in LOGIN_URL.`
-    : `Vision found the ${role} control. To keep it, set ${SELECTOR_SETTINGS[role]}=${envValue(code)}`;
-}
-
-/** Unquoted, a `#` would start a comment in an env file. */
-function envValue(code: string): string {
-  return code.includes('#') ? `"${code}"` : code;
+    : `Vision found the ${role} control. To keep it, set ${SELECTOR_SETTINGS[role]}=${code}`;
 }
