@@ -1,7 +1,7 @@
 import type { Page } from '@playwright/test';
 import type { Exchange } from './answer/exchange.js';
 
-export function asksForBasicAuth(exchange: Exchange | undefined): exchange is Exchange {
+export function asksForBasicAuth(exchange: Exchange | undefined): exchange is Exchange & { status: 401 } {
   return exchange?.status === 401 && /(^|[,\n])\s*(basic|digest)\b/i.test(exchange.headers['www-authenticate'] ?? '');
 }
 

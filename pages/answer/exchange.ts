@@ -36,7 +36,7 @@ export function landingPage(exchanges: Exchange[]): Exchange | undefined {
   return exchanges.findLast((each) => each.kind === 'page' && !wasCalledOff(each));
 }
 
-export function isPending(exchange: Exchange | undefined): exchange is Exchange {
+export function isPending(exchange: Exchange | undefined): exchange is Exchange & { status: undefined } {
   return !!exchange && exchange.status === undefined && exchange.failure === undefined;
 }
 

@@ -7,7 +7,7 @@ import { readReply } from './reply.js';
 import { requestFailure, statusLine } from './request-failure.js';
 import { secondFactor } from './second-factor.js';
 import { signedIn } from './signed-in.js';
-import { BACKEND_ERROR, LOADING } from './words/outage.js';
+import { BACKEND_ERROR, LOADING, PROGRAM_FAULT } from './words/outage.js';
 import { includesText } from './words/phrases.js';
 import { PASSWORD } from './words/refusal.js';
 
@@ -45,13 +45,9 @@ function messages(evidence: Evidence): string[] {
   const alerts = [...novel(now.alerts, before?.alerts), ...passing];
   // Another page's standing text is new as well, so marked-up messages go first.
   const shown = meaningOf(alerts) || fresh.length > 30 ? alerts : [...alerts, ...fresh];
-  const faults = [...fresh, ...novel(now.unseen, before?.unseen, before?.lines)];
-  const samePage = before && pathOf(before.url) === pathOf(now.url);
-  return [
-    ...shown,
-    ...reply.remarks,
-    ...(samePage ? faults : fresh.slice(0, 30)).filter((line) => BACKEND_ERROR.test(line)),
-  ];
+  const faults = fresh.slice(0, 30).filter((line) => BACKEND_ERROR.test(line));
+  const leaks = novel(now.unseen, before?.unseen).filter((line) => PROGRAM_FAULT.test(line));
+  return [...shown, ...reply.remarks, ...faults, ...leaks];
 }
 
 function stillWaiting({ login, landing }: Evidence): Reading | undefined {

@@ -1,6 +1,6 @@
 import { HOUR, MINUTE, SECOND } from '../../common/duration.js';
 import { REASON, type Outcome } from '../../common/verdict.js';
-import { APOLOGY, BACKEND_ERROR, OUT_OF_SERVICE, WAITING_ROOM } from './words/outage.js';
+import { APOLOGY, BACKEND_ERROR, MISHAP, OUT_OF_SERVICE, WAITING_ROOM } from './words/outage.js';
 import { HUMAN_CHECK, LOCKED, LOGIN_FAILED, ONLY_POSSIBLY, THROTTLED, WRONG_DETAILS } from './words/refusal.js';
 
 interface Rule extends Pick<Outcome, 'verdict' | 'reason'> {
@@ -24,7 +24,7 @@ const RULES: Rule[] = [
     fits: (line) => WRONG_DETAILS.test(line) && !HUMAN_CHECK.test(line),
   },
   { verdict: 'challenged', reason: 'token-refused', fits: (line) => HUMAN_CHECK.test(line) },
-  { verdict: 'down', reason: 'site-error', fits: (line) => APOLOGY.test(line) && !/^\W*sorry/i.test(line) },
+  { verdict: 'down', reason: 'site-error', fits: (line) => MISHAP.test(line) },
   { verdict: 'rejected', reason: 'login-failed', fits: (line) => LOGIN_FAILED.test(line) },
   { verdict: 'down', reason: 'site-error', fits: (line) => APOLOGY.test(line) },
 ];

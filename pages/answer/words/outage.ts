@@ -1,13 +1,19 @@
 import { phrases } from './phrases.js';
 
-/** What a program prints when something behind it has failed. Mostly English on sites of any language. */
-export const BACKEND_ERROR = phrases(
-  'internal (server )?error|server error|bad gateway|gateway time-?out|service unavailable|no healthy upstream|upstream (connect|error|time)',
-  '\\b(http|error|status|code)[ :(]{1,3}5\\d\\d\\b|(application|system|backend|database|db|sql|ldap|redis|storage) (error|failure)',
-  "connection (was |is )?(refused|reset|timed out|time-?out|error|lost)|connection to .{1,40} (failed|lost|refused)|(unable to|failed to|cannot|can't|could not|couldn't) (connect to|contact|reach)|error (establishing|connecting)",
-  '\\b(database|db|ldap|directory|backend|upstream|redis|provider|server)\\b.{0,24}(unavailable|unreachable|not (available|responding|reachable)|is down|is locked|offline|timed out|time-?out|gone away|connection fail)',
+/** Leaks from a program and never stands in a template, so it counts even in a comment or in hidden text. */
+export const PROGRAM_FAULT = phrases(
   'too many (connections|clients)|no such table|no space left|out of memory|read-?only (database|file ?system)|deadlock|pool (is )?exhausted',
   '\\bE(CONNREFUSED|CONNRESET|TIMEDOUT|NOTFOUND|HOSTUNREACH|NOSPC)\\b|sqlstate|\\bORA-\\d{5}|traceback \\(most|stack ?trace|fatal error|(uncaught|unhandled) \\w*(error|exception)|(operational|type|reference|runtime)error|(sql|pdo|nullpointer|socket|timeout|io)exception',
+  'connection refused|could not connect to (the )?(server|database)',
+);
+
+/** Says that something behind the site has failed. Mostly English, on sites of any language. */
+export const BACKEND_ERROR = phrases(
+  PROGRAM_FAULT.source,
+  'internal (server )?error|server error|bad gateway|gateway time-?out|service unavailable|no healthy upstream|upstream (connect|error|time)',
+  '\\b(http|error|status|code)[ :(]{1,3}5\\d\\d\\b|(application|system|backend|database|db|sql|ldap|redis|storage) (error|failure)',
+  "connection (was |is )?(refused|reset|timed out|time-?out|error|lost)|connection to .{1,40} (failed|lost|refused)(?!.*authentication failed)|(unable to|failed to|cannot|can't|could not|couldn't) (connect to|contact|reach)|error (establishing|connecting)",
+  '\\b(database|db|ldap|directory|backend|upstream|redis|provider|server)\\b.{0,24}(unavailable|unreachable|not (available|responding|reachable)|is down|is locked|offline|timed out|time-?out|gone away|connection fail)',
   'failed to fetch|network ?error|request timed out|csrf|temporarily unavailable',
   'serverfehler|interner fehler|datenbank(fehler|verbindung)|verbindung.{0,40}(fehlgeschlagen|verweigert|abgelehnt)',
   'erreur (interne|(du )?serveur)|base de données|error (interno|del servidor)|base de datos|erro (interno|(no|do) servidor)|(banco|base) de dados',
@@ -32,19 +38,24 @@ export const OUT_OF_SERVICE = phrases(
   'メンテナンス中|(ご)?利用(いただけ|でき)ません|障害が発生|점검 ?중|(이용|사용)할 수 없습니다|维护中|維護中|正在维护|系统维护|不可用|系统繁忙',
 );
 
-/** An apology that names no cause. */
+/** Says that the site has failed, and names no cause. */
+export const MISHAP = phrases(
+  "(went|gone) wrong|(error|problem) (has )?occurred|(unexpected|unknown) error|(again|back) (later|soon|shortly|in a (few|moment|while|bit))|(could not|couldn't|failed to|unable to) load",
+  'schief ?gelaufen|fehler (ist )?aufgetreten|später (erneut|noch|wieder)',
+  "erreur (est survenue|s'est produite|inconnue)|plus tard|ultérieurement",
+  'salió mal|salido mal|(producido|ocurrido|ocurrió) un error|más tarde',
+  'deu errado|correu mal|ocorreu um erro|mais tarde',
+  'andato storto|verificato un errore|più tardi',
+  'iets mis|misgegaan|fout opgetreden|later (opnieuw|nog)',
+  'poszło nie tak|wystąpił błąd|później',
+  'пошло не так|произошла ошибка|позже|позднее',
+  'ters gitti|hata oluştu|daha sonra',
+  'エラーが発生|問題が発生|しばらくして|(오류|문제)가 발생|잠시 후|出错|发生错误|發生錯誤|稍[后後](再|重)试',
+);
+
 export const APOLOGY = phrases(
-  "(went|gone) wrong|\\b(sorry|oops|whoops|uh[- ]oh|apologi[sz]e|apologies)\\b|(error|problem) (has )?occurred|(unexpected|unknown) error|(again|back) (later|soon|shortly|in a (few|moment|while|bit))|(could not|couldn't|failed to|unable to) load",
-  'schief ?gelaufen|fehler (ist )?aufgetreten|entschuldig|tut uns leid|später (erneut|noch|wieder)',
-  "erreur (est survenue|s'est produite|inconnue)|désolé|plus tard|ultérieurement",
-  'salió mal|salido mal|(producido|ocurrido|ocurrió) un error|lo sentimos|disculp|más tarde',
-  'deu errado|correu mal|ocorreu um erro|desculpe|lamentamos|mais tarde',
-  'andato storto|verificato un errore|(ci|siamo) (di)?spia|più tardi',
-  'iets mis|misgegaan|fout opgetreden|excuses|later (opnieuw|nog)',
-  'poszło nie tak|wystąpił błąd|przepraszamy|później',
-  'пошло не так|произошла ошибка|извините|приносим извинения|позже|позднее',
-  'ters gitti|hata oluştu|üzgünüz|özür|daha sonra',
-  'エラーが発生|問題が発生|申し訳|しばらくして|(오류|문제)가 발생|죄송|잠시 후|出错|发生错误|發生錯誤|抱歉|稍[后後](再|重)试',
+  '\\b(sorry|oops|whoops|uh[- ]oh|apologi[sz]e|apologies)\\b|entschuldig|tut uns leid|désolé|lo sentimos|disculp|desculpe|lamentamos',
+  '(ci|siamo) (di)?spia|excuses|przepraszamy|извините|приносим извинения|üzgünüz|özür|申し訳|죄송|抱歉',
 );
 
 /** Means an outage only as the whole headline of a page. */
