@@ -45,7 +45,7 @@ async function checkLaunch({ BROWSER_PATH: path }: GeneralSettings, headed: bool
 async function checkRunningChrome(address: string): Promise<Finding> {
   const subject = 'browser';
   try {
-    const browser = await chromium.connectOverCDP(address, { timeout: 15 * SECOND });
+    const browser = await chromium.connectOverCDP(address, { noDefaults: true, timeout: 15 * SECOND });
     const version = browser.version();
     await browser.close();
     return { subject, state: 'ok', text: `BROWSER_CDP_URL answers, version ${version}; it needs no display here` };

@@ -1,0 +1,141 @@
+import { expect } from '@playwright/test';
+import { Webhook } from 'standardwebhooks';
+import { destinationsOf } from '../../alerts/destinations.js';
+import { sendAlert } from '../../alerts/send.js';
+import type { Reply, Route } from '../support/server.js';
+import { test as base } from '../support/test.js';
+import { anAlert, settingsFor } from './samples.js';
+import { STAND_INS } from './stand-ins.js';
+
+type Kind = keyof typeof STAND_INS;
+const LINK = 'https://watch.test/live?pass=a_b-c_d';
+
+const test = base.extend({
+  send: async ({ serve }, use) => {
+    await use(async (kind: Kind, alert = anAlert(), route: Route = STAND_INS[kind].answer, env = {}) => {
+      const { url, requests } = await serve({ '*': route });
+      const settings = settingsFor([`${kind}+${url}${STAND_INS[kind].path}`], env);
+      const answer = await sendAlert(alert, destinationsOf(settings.ALERT_URL)[0]!, settings);
+      return { answer, requests, request: requests[0]!, text: STAND_INS[kind].read(requests[0]!) };
+    });
+  },
+});
+
+test('the channel follows from the prefix, or else the host', () => {
+  const table = [
+    ['https://hooks.slack.com/services/a', 'Slack'],
+    ['https://canary.discord.com/api/webhooks/1/a', 'Discord'],
+    ['https://ntfy.sh/a', 'ntfy'],
+    ['https://api.telegram.org/bot1/sendMessage?chat_id=1', 'Telegram'],
+    ['https://prod-1.westus.logic.azure.com:443/workflows/a', 'Teams'],
+    ['https://a.environment.api.powerplatform.com/a', 'Teams'],
+    ['Apprise+http://a.test/notify/a', 'Apprise'],
+    ['webhook+https://ntfy.sh/a', 'webhook'],
+    ['https://hooks.slack.com.a.test/ntfy.sh', 'webhook'],
+  ];
+  expect(table.map(([url]) => [url, destinationsOf([url!])[0]!.name])).toEqual(table);
+  const names = destinationsOf(['https://a.test', 'https://b.test', 'https://a.test']).map(({ name }) => name);
+  expect(names).toEqual(['webhook 1', 'webhook 2']);
+});
+
+for (const kind of Object.keys(STAND_INS) as Kind[]) {
+  test(`${kind} gets a short text whole, and a long one cut to fit with its link`, async ({ send }) => {
+    expect(await send(kind)).toMatchObject({ answer: { outcome: 'delivered' }, text: anAlert().text });
+
+    const words = `\u001B[2J\r\nX-Evil: 1\u202E ${'<*😀語&'.repeat(5000)}`;
+    const { answer, text } = await send(
+      kind,
+      anAlert({ site: 'bücher.test\r\n', text: `Look: ${words} ${LINK}`, link: LINK }),
+    );
+    expect(answer).toEqual({ outcome: 'delivered' });
+    expect(text).toMatch(/^Look: .{500,}… https:\/\/watch\.test\/live\?pass=a_b-c_d$/);
+    expect(text).not.toMatch(/[\p{Cc}\p{Cs}\u202E]/u);
+  });
+}
+
+test("a site's words mention nobody and are no markup", async ({ send }) => {
+  const alert = anAlert({ text: '<!channel> @everyone **a** [b](c) & ann@shop.test' });
+  const body = async (kind: Kind) => JSON.parse((await send(kind, alert)).request.body);
+  expect(await body('slack')).toEqual({
+    text: '&lt;!channel&gt; @everyone **a** [b](c) &amp; ann@shop.test',
+    mrkdwn: false,
+    unfurl_links: false,
+    unfurl_media: false,
+  });
+  expect(await body('discord')).toEqual({
+    content: '\\<!channel\\> @everyone \\*\\*a\\*\\* \\[b\\](c) & ann@shop.test',
+    allowed_mentions: { parse: [] },
+    flags: 4,
+  });
+  expect(await body('telegram')).toEqual({
+    chat_id: '42',
+    text: '<!channel> @\u2060everyone **a** [b](c) & ann@shop.test',
+    link_preview_options: { is_disabled: true },
+  });
+  expect((await body('teams')).attachments[0].content.body[0].inlines).toEqual([{ type: 'TextRun', text: alert.text }]);
+  expect(await body('apprise')).toMatchObject({ body: alert.text, format: 'text' });
+});
+
+test('the generic alert is the documented JSON, with a signature that the reference library accepts', async ({
+  send,
+}) => {
+  const secret = `whsec_${btoa('thirty-two bytes of signing key.')}`;
+  const alert = anAlert({ text: 'Zürich 😀' });
+  const { request } = await send('webhook', alert, undefined, { ALERT_SIGNING_SECRET: secret });
+  expect(new Webhook(secret).verify(request.body, request.headers)).toEqual(alert);
+  expect(request.headers['webhook-id']).toBe(alert.id);
+});
+
+test('Discord is asked to confirm, and ntfy gets a title and a link to tap', async ({ send }) => {
+  expect(String((await send('discord')).request.query)).toBe('thread_id=7&wait=true');
+  const { request } = await send('ntfy', anAlert({ site: 'ü.test', text: `Open ${LINK}`, link: LINK }));
+  const title = `=?UTF-8?B?${Buffer.from('loginwatch: ü.test').toString('base64')}?=`;
+  expect(request.headers).toMatchObject({ title, click: LINK, priority: 'high' });
+});
+
+test('Telegram follows a group to its new id', async ({ send }) => {
+  const moved = { status: 400, json: { ok: false, parameters: { migrate_to_chat_id: -100 } } };
+  const { answer } = await send('telegram', anAlert(), ({ body }) => (JSON.parse(body).chat_id === -100 ? {} : moved));
+  expect(answer).toEqual({ outcome: 'delivered' });
+});
+
+test('reads each kind of reply', async ({ send }) => {
+  const table: [Kind, Reply, object][] = [
+    ['webhook', { status: 410 }, { outcome: 'refused', problem: 'status 410' }],
+    ['webhook', { status: 404, html: '<pre>Cannot POST /hook</pre>' }, { outcome: 'doubtful', problem: 'status 404' }],
+    ['webhook', { status: 401, json: { message: 'No route %2Fhook' } }, { outcome: 'doubtful', problem: 'status 401' }],
+    ['webhook', { status: 408 }, { outcome: 'failed' }],
+    ['webhook', { status: 503, headers: { 'retry-after': '7' } }, { outcome: 'failed', retryAfterMs: 7000 }],
+    [
+      'webhook',
+      { status: 307, headers: { location: '/b' } },
+      { outcome: 'failed', problem: expect.stringContaining('redirect') },
+    ],
+    ['slack', { status: 404, html: 'no_service' }, { outcome: 'refused', problem: 'status 404, "no_service"' }],
+    ['discord', { status: 429, json: { retry_after: 1.5 } }, { outcome: 'failed', retryAfterMs: 1500 }],
+    ['discord', { status: 404, json: { message: 'Unknown\nWebhook' } }, { problem: 'status 404, "Unknown Webhook"' }],
+    ['ntfy', { status: 429 }, { outcome: 'failed' }],
+    ['ntfy', { status: 403 }, { outcome: 'refused' }],
+    ['telegram', { status: 429, json: { parameters: { retry_after: 9 } } }, { outcome: 'failed', retryAfterMs: 9000 }],
+    ['telegram', { json: { ok: false } }, { outcome: 'doubtful' }],
+    ['apprise', { status: 204 }, { outcome: 'doubtful', problem: 'status 204, but nothing was sent on' }],
+    ['apprise', { status: 424 }, { outcome: 'doubtful' }],
+  ];
+  for (const [kind, reply, expected] of table) {
+    const { answer, requests } = await send(kind, anAlert(), reply);
+    expect(answer, `${kind} ${JSON.stringify(reply)}`).toMatchObject(expected);
+    expect(requests).toHaveLength(1);
+  }
+});
+
+test('alert-test needs no login, reports on each channel, and exits 7 if one fails', async ({ cli, serve }) => {
+  const { url, requests } = await serve({ '/ok': {}, '/gone-secret': { status: 404, html: 'no_service' } });
+  const good = await cli.run(['alert-test'], { ALERT_URL: `${url}/ok` });
+  expect(good).toMatchObject({ code: 0, stdout: 'Test alert delivered to webhook.\n' });
+  expect(JSON.parse(requests[0]!.body)).toMatchObject({ event: 'test', verdict: null });
+
+  const mixed = await cli.run(['alert-test'], { ALERT_URL: `slack+${url}/gone-secret ntfy+${url}/ok` });
+  expect(mixed.code).toBe(7);
+  expect(mixed.stdout).toMatch(/to Slack failed: status 404, "no_service".*\n.*delivered to ntfy/);
+  expect(mixed.stdout + mixed.stderr).not.toContain('gone-secret');
+});

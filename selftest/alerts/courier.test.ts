@@ -1,0 +1,125 @@
+import { expect } from '@playwright/test';
+import type { Alert } from '../../alerts/alert.js';
+import { Courier } from '../../alerts/courier.js';
+import { failed, outboxSchema, undelivered, type Delivery, type Outbox } from '../../alerts/outbox.js';
+import type { TestServer } from '../support/server.js';
+import { test as base } from '../support/test.js';
+import { anAlert, settingsFor } from './samples.js';
+
+const test = base.extend({
+  /** A courier over an outbox that is stored as JSON, as it is on disk. */
+  start: async ({}, use) => {
+    const couriers: Courier[] = [];
+    await use((urls: string[], saved: Outbox = []) => {
+      let stored = JSON.stringify(saved);
+      const tries: Delivery[] = [];
+      const read = () => outboxSchema.parse(JSON.parse(stored));
+      const write = (outbox: Outbox) => void (stored = JSON.stringify(outbox));
+      const courier = new Courier({ settings: settingsFor(urls), read, write, onTry: (one) => tries.push(one) });
+      couriers.push(courier);
+      const post = (changes: Partial<Alert> = {}) => write(courier.address(read(), anAlert(changes), new Date()));
+      return { courier, read, post, tries };
+    });
+    for (const courier of couriers) courier.stop();
+  },
+});
+
+const received = ({ requests }: TestServer): Alert[] => requests.map(({ body }) => JSON.parse(body));
+const ids = (server: TestServer) => received(server).map(({ id }) => id);
+
+test('each channel is retried on its own, in order, with the same id', async ({ serve, start }) => {
+  const replies = [{ status: 500 }, { status: 302, headers: { location: '/elsewhere' } }];
+  const flaky = await serve({ '*': () => replies.shift() ?? {} });
+  const [sound, silent] = [await serve({ '*': {} }), await serve({ '*': () => undefined })];
+  const { courier, post, read } = start([silent.url, flaky.url, sound.url]);
+  post({ id: 'first', event: 'down' });
+  post({ id: 'second' });
+  courier.wake();
+  await expect.poll(() => undelivered(read())).toBe(2);
+  expect(ids(flaky)).toEqual(['first', 'first', 'first', 'second']);
+  expect(ids(sound)).toEqual(['first', 'second']);
+
+  await courier.settled(10);
+  const stopped = courier.settled();
+  courier.stop();
+  await stopped;
+  expect(undelivered(read())).toBe(2);
+});
+
+test('after a restart only what is owed goes out, and not before the receiver asked', async ({ serve, start }) => {
+  const times: number[] = [];
+  const busy = await serve({
+    '*': () => (times.push(Date.now()) > 1 ? {} : { status: 429, json: { retry_after: 2.5 } }),
+  });
+  const sound = await serve({ '*': {} });
+  const before = start([busy.url, sound.url]);
+  before.post();
+  before.courier.wake();
+  await expect.poll(() => before.tries.length).toBeGreaterThanOrEqual(2);
+  before.courier.stop();
+  expect(JSON.stringify(before.read())).not.toContain('127.0.0.1');
+
+  await start([sound.url, busy.url], before.read()).courier.settled();
+  expect([new Set(ids(busy)), ids(sound)]).toEqual([new Set(['alert-1']), ['alert-1']]);
+  expect(times[1]! - times[0]!).toBeGreaterThanOrEqual(2500);
+});
+
+test('"up" overtakes an alert that keeps failing, which then says that it is late', async ({ serve, start }) => {
+  const server = await serve({ '*': () => (ids(server).includes('up') ? {} : { status: 500 }) });
+  const before = start([server.url]);
+  before.post({ id: 'old', event: 'needs-you', text: 'Look.' });
+  before.post({ id: 'up' });
+  const [old, up] = before.read();
+  const backOff = { lastTryAt: old.alert.at, failures: 4, doubts: 0, asked: false };
+
+  const next = start([server.url], [{ ...old, backOff }, up]);
+  next.courier.wake();
+  await expect.poll(() => next.read()[1].status).toBe('delivered');
+  next.courier.stop();
+  await start([server.url], next.read()).courier.settled();
+  expect(ids(server).slice(0, 3)).toEqual(['old', 'up', 'old']);
+  expect(received(server)[2]!.text).toMatch(/^Delayed by .*: Look\.$/);
+});
+
+test('a refusal is reported on the other channels, once', async ({ serve, start }) => {
+  const [gone, sound] = [await serve({ '*': { status: 410, html: 'channel_is_archived' } }), await serve({ '*': {} })];
+  const { courier, post, read } = start([`slack+${gone.url}/secret`, sound.url]);
+  for (const id of ['first', 'second']) {
+    post({ id });
+    await courier.settled();
+  }
+  expect(received(sound)).toMatchObject([
+    { id: 'first' },
+    { event: 'needs-you', text: expect.stringContaining('refused by Slack (status 410, "channel_is_archived")') },
+    { id: 'second' },
+  ]);
+  expect(failed(read()).map(({ channel }) => channel)).toEqual(['Slack', 'Slack']);
+  expect(gone.requests).toHaveLength(2);
+});
+
+test('channels that all refuse do not report each other for ever', async ({ serve, start }) => {
+  const { url } = await serve({ '*': { status: 410 } });
+  const { courier, post, read } = start([`${url}/a`, `${url}/b`, `${url}/c`]);
+  post();
+  await courier.settled();
+  expect(failed(read())).toEqual(read());
+});
+
+test('what is owed follows a corrected address, and is not dropped in silence with a removed one', async ({
+  serve,
+  start,
+}) => {
+  const server = await serve({ '*': {} });
+  const before = start([`${server.url}/typo`, `${server.url}/kept`]);
+  before.post();
+
+  const corrected = start([`${server.url}/right`, `${server.url}/kept`], before.read());
+  await corrected.courier.settled();
+  expect(server.requests.map(({ path }) => path).sort()).toEqual(['/kept', '/right']);
+  expect(corrected.read()).toMatchObject([{ status: 'delivered' }, { status: 'delivered' }]);
+
+  const removed = start([], before.read());
+  await removed.courier.settled();
+  const givenUp = { status: 'refused', problem: 'its address is no longer in ALERT_URL' };
+  expect(removed.tries).toMatchObject([givenUp, givenUp]);
+});
