@@ -2,25 +2,23 @@ import type { Request } from '@playwright/test';
 import { until } from '../until.js';
 import { chooseCode } from './choose/code.js';
 import { locate } from './look.js';
-import { carries } from './password-guard.js';
-import type { Scene } from './scene.js';
-import { attempt } from './typing.js';
+import { holdsField } from './password-guard.js';
+import { attempt, type Scene } from './scene.js';
 
 const SELF_SENDING_MS = 1000;
 
 /** Types a one-time code into one box or several, and sends it unless the page does. */
-export async function enterCode(scene: Scene, nextCode: () => Promise<string>): Promise<void> {
-  const code = await nextCode();
+export async function enterCode(scene: Scene, code: string): Promise<void> {
   const prompt = chooseCode(await scene.look());
   const [first, ...rest] = prompt?.boxes.map((box) => locate(prompt.frame, box)) ?? [];
   if (!first) return;
-  const options = { timeout: scene.timeLeft(10_000) };
+  const options = scene.timeout(10_000);
   const { page } = scene;
   const requests: Request[] = [];
   const record = (request: Request) => requests.push(request);
   const isSent = () =>
     requests.some(
-      (each) => carries(each, code) || (each.isNavigationRequest() && each.frame() === prompt?.frame.frame),
+      (each) => holdsField(each, code) || (each.isNavigationRequest() && each.frame() === prompt?.frame.frame),
     );
   const waiting = async () => {
     const now = chooseCode(await scene.look());
@@ -40,6 +38,5 @@ export async function enterCode(scene: Scene, nextCode: () => Promise<string>): 
     const now = await waiting();
     if (now?.submit) await locate(now.frame, now.submit).click({ ...options, noWaitAfter: true });
     else if (now) await (rest.at(-1) ?? first).press('Enter', { ...options, noWaitAfter: true });
-    return true;
   }).finally(() => page.off('request', record));
 }

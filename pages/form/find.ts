@@ -1,6 +1,6 @@
 import type { Locator, Page } from '@playwright/test';
 import { chooseCode } from './choose/code.js';
-import { isShown } from './choose/groups.js';
+import { isShown } from './choose/control.js';
 import { chooseLogin, loginAt } from './choose/login.js';
 import { locate, look } from './look.js';
 import type { Control } from './observe.js';

@@ -17,7 +17,7 @@ export interface Control {
   opensTab: boolean;
   /** Where its form posts to. */
   action: string;
-  /** Dots for a password. */
+  /** Dots for a password, and for one digit of a code. */
   value: string;
   maxLength: number;
   /** Concealed is laid out, but transparent, clipped or off screen. */
@@ -233,7 +233,7 @@ export function observeDocument(pins: { pin: Pin; element: Node }[]): Observatio
       href: element instanceof HTMLAnchorElement ? element.href.slice(0, 2000) : '',
       opensTab: element.getAttribute('target') === '_blank',
       action: action && URL.canParse(action, document.baseURI) ? new URL(action, document.baseURI).href : '',
-      value: kind === 'password' ? '•'.repeat(value.length) : value,
+      value: kind === 'password' || input.maxLength === 1 ? '•'.repeat(value.length) : value,
       maxLength: input.maxLength ?? -1,
       visibility,
       covered: visibility === 'shown' && (isEntry || sinceField < 20 || kind !== 'heading') && isCovered(element),

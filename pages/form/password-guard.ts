@@ -1,4 +1,5 @@
 import type { Page, Request } from '@playwright/test';
+import { carries } from '../answer/carries.js';
 import type { Login } from './choose/login.js';
 import type { View } from './look.js';
 
@@ -14,9 +15,9 @@ export async function blockPlainHttp(page: Page, password: string, onBlock: (url
   // Playwright's own routes are not asked about redirects.
   const session = await page.context().newCDPSession(page);
   session.on('Fetch.requestPaused', ({ requestId, request: { url, postData = '' } }) => {
-    const carries = spellings(password).some((each) => postData.includes(each) || new URL(url).search.includes(each));
-    if (carries) onBlock(url);
-    const reply = carries
+    const blocked = carries({ url, body: postData }, password);
+    if (blocked) onBlock(url);
+    const reply = blocked
       ? session.send('Fetch.failRequest', { requestId, errorReason: 'BlockedByClient' })
       : session.send('Fetch.continueRequest', { requestId });
     reply.catch(() => undefined);
@@ -24,17 +25,7 @@ export async function blockPlainHttp(page: Page, password: string, onBlock: (url
   await session.send('Fetch.enable', { patterns: [{ urlPattern: 'http://*' }] });
 }
 
-/** Whether a request has this value as a whole field of its form or JSON body. */
-export function carries(request: Request, value: string): boolean {
-  const body = `${request.postData() ?? ''}&`;
-  return spellings(value).some((each) => body.includes(`=${each}&`) || body.includes(`"${each}"`));
-}
-
-function spellings(value: string): string[] {
-  return [
-    value,
-    encodeURIComponent(value),
-    new URLSearchParams({ v: value }).toString().slice(2),
-    JSON.stringify(value).slice(1, -1),
-  ];
+/** Whether a request has this value as a whole field. */
+export function holdsField(request: Request, value: string): boolean {
+  return carries({ url: request.url(), body: request.postData() ?? '' }, value);
 }

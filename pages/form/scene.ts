@@ -1,15 +1,17 @@
-import { errors, type Locator, type Page } from '@playwright/test';
-import { Traffic } from '../answer/traffic.js';
+import { errors, type Page } from '@playwright/test';
+import type { Traffic } from '../answer/traffic.js';
 import type { Journal } from '../journal.js';
 import { until, within } from '../until.js';
 import { chooseDismissals, type Dismissal } from './choose/dismissal.js';
-import { isShown } from './choose/groups.js';
+import { isShown } from './choose/control.js';
+import { chooseLogin, type Login } from './choose/login.js';
 import { locate, look, type Pins, type View } from './look.js';
 import type { Control } from './observe.js';
 import { selectorPins, type Selectors } from './selectors.js';
 
 const REACTION_MS = 2000;
 const CLICK_MS = 5000;
+const MOST_DISMISSALS = 8;
 /** Left over for the caller to read the page and say what went wrong. */
 const RESERVE_MS = 1500;
 
@@ -17,122 +19,123 @@ const RESERVE_MS = 1500;
 export class Scene {
   /** From the fallback. */
   readonly pins: Pins = [];
-  readonly #main: { page: Page; traffic: Traffic };
-  #popup: { page: Page; traffic: Traffic } | undefined;
+  readonly #main: Page;
+  readonly #traffic: Traffic;
   readonly #selectors: Selectors;
   readonly #journal: Journal;
   readonly #dismissed = new Set<string>();
+  readonly #adopt = (popup: Page) => void (this.#popup = popup);
+  #popup: Page | undefined;
   #outline = '';
   #changedAt = performance.now();
 
   constructor(page: Page, traffic: Traffic, selectors: Selectors, journal: Journal) {
-    this.#main = { page, traffic };
+    this.#main = page;
+    this.#traffic = traffic;
     this.#selectors = selectors;
     this.#journal = journal;
   }
 
   get page(): Page {
-    return this.#current.page;
+    return this.#popup && !this.#popup.isClosed() ? this.#popup : this.#main;
   }
 
-  /** How long no request has been pending. */
   get quietMs(): number {
-    return this.#current.traffic.quietMs();
+    return this.#traffic.quietMs();
   }
 
-  /** How long the same controls have been on show. */
   get unchangedMs(): number {
     return performance.now() - this.#changedAt;
   }
 
-  get outOfTime(): boolean {
-    return this.#journal.remainingMs() <= RESERVE_MS;
-  }
-
+  /** For waiting. */
   timeLeft(atMost = Infinity): number {
     return Math.max(1, Math.min(atMost, this.#journal.remainingMs() - RESERVE_MS));
   }
 
+  /** For an action, which may use the reserve. */
+  timeout(atMost = CLICK_MS): { timeout: number } {
+    return { timeout: this.#journal.remainingMs(atMost) };
+  }
+
   async look(): Promise<View[]> {
     const looking = look(this.page, [...selectorPins(this.page, this.#selectors), ...this.pins]);
-    const views = (await within(this.#journal.remainingMs(), looking)) ?? [];
-    const outline = views
-      .map(
-        ({ url, controls }) =>
-          url +
-          controls
-            .filter(isShown)
-            .map((each) => each.kind)
-            .join(),
-      )
-      .join();
+    const views = await within(this.#journal.remainingMs(), looking);
+    if (!views) throw new errors.TimeoutError('The page does not respond.');
+    const shown = ({ controls }: View) => controls.filter((each) => isShown(each) && each.kind !== 'words');
+    const outline = views.map((view) => [view.url, ...shown(view).map(({ kind }) => kind)]).join();
     if (outline !== this.#outline) this.#changedAt = performance.now();
     this.#outline = outline;
     return views;
   }
 
-  /** Presses something other than the form's own button, and tells whether the page reacted. */
-  async press(view: View, control: Control): Promise<boolean> {
-    const { page } = this;
-    const outline = this.#outline;
-    // A window may open late, after a request.
-    if (page === this.#main.page) page.off('popup', this.#adopt).once('popup', this.#adopt);
-    if (control.opensTab && control.href.startsWith('http')) await this.#goTo(control.href);
-    else await this.#click(locate(view, control));
-    const reacted = await until(async () => (await this.look(), this.#outline !== outline), this.timeLeft(REACTION_MS));
-    return reacted ?? false;
+  async login(): Promise<Login<View> | undefined> {
+    return chooseLogin(await this.look());
+  }
+
+  /** Follows a way in, into a popup if need be, and tells whether the page reacted. */
+  open(view: View, control: Control): Promise<boolean> {
+    // The listener stays, because a window may open late, after a request.
+    this.#main.off('popup', this.#adopt).once('popup', this.#adopt);
+    if (!control.opensTab || !control.href.startsWith('http')) return this.#press(view, control);
+    const options = { waitUntil: 'commit', referer: view.url, timeout: this.timeLeft() } as const;
+    // A failed navigation shows as a page in trouble.
+    return this.#reactsTo(() => this.page.goto(control.href, options).catch(() => undefined));
   }
 
   /** Windows that open from now on are not the login's. */
   ignorePopups(): void {
-    this.#main.page.off('popup', this.#adopt);
+    this.#main.off('popup', this.#adopt);
   }
 
   /** The next thing to press to clear the view. A notice that is not in the way is only ever refused. */
   dismissal(views: View[], blocked: boolean): Dismissal<View> | undefined {
-    return chooseDismissals(views).find(
-      (each) =>
-        !this.#dismissed.has(keyOf(each)) &&
-        (blocked || (each.choice === 'refuse' && (each.floats || each.frame !== views[0]))),
-    );
+    if (this.#dismissed.size >= MOST_DISMISSALS) return undefined;
+    return chooseDismissals(views)
+      .filter(({ choice, floats, frame }) => blocked || (choice === 'refuse' && (floats || frame !== views[0])))
+      .find((each) => !this.#dismissed.has(keyOf(each)));
   }
 
   async dismiss(dismissal: Dismissal<View>): Promise<void> {
+    const { frame, control, ticked } = dismissal;
     this.#dismissed.add(keyOf(dismissal));
-    for (const box of dismissal.ticked) {
-      // The real checkbox is often hidden under a drawn switch.
-      await locate(dismissal.frame, box)
-        .dispatchEvent('click', {}, { timeout: this.timeLeft(CLICK_MS) })
-        .catch(() => undefined);
-    }
-    await this.#click(locate(dismissal.frame, dismissal.control));
-    const outline = this.#outline;
-    await until(async () => (await this.look(), this.#outline !== outline), this.timeLeft(REACTION_MS));
+    // The real checkbox is often hidden under a drawn switch.
+    for (const box of ticked) await attempt(() => locate(frame, box).dispatchEvent('click', {}, this.timeout()));
+    await this.#press(frame, control);
   }
 
-  get #current() {
-    return this.#popup && !this.#popup.page.isClosed() ? this.#popup : this.#main;
+  /** For when an action was blocked. False when there is nothing left to try. */
+  async clearWay(): Promise<boolean> {
+    const dismissal = this.dismissal(await this.look(), true);
+    if (dismissal) await this.dismiss(dismissal);
+    return !!dismissal;
   }
 
-  readonly #adopt = (page: Page) => void (this.#popup = { page, traffic: new Traffic(page) });
-
-  async #goTo(url: string): Promise<void> {
-    // A failed navigation shows as a page in trouble.
-    await this.page
-      .goto(url, { waitUntil: 'commit', referer: this.page.url(), timeout: this.timeLeft() })
-      .catch(() => undefined);
+  #press(view: View, control: Control): Promise<boolean> {
+    const options = { timeout: this.timeLeft(CLICK_MS), noWaitAfter: true };
+    return this.#reactsTo(() => attempt(() => locate(view, control).click(options)));
   }
 
-  async #click(target: Locator): Promise<void> {
-    await target.click({ timeout: this.timeLeft(CLICK_MS), noWaitAfter: true }).catch((error: unknown) => {
-      if (!(error instanceof errors.TimeoutError) && !isGone(error)) throw error;
-    });
+  async #reactsTo(act: () => Promise<unknown>): Promise<boolean> {
+    const before = this.#outline;
+    await act();
+    const hasChanged = () => this.look().then(() => this.#outline !== before);
+    return (await until(hasChanged, this.timeLeft(REACTION_MS))) ?? false;
   }
 }
 
-/** Whether an action failed because the page moved on under it. */
-export function isGone(error: unknown): boolean {
-  return error instanceof Error && /detached|not attached|destroyed|closed|navigat|strict mode/i.test(error.message);
+/** False when the action was blocked, or the page changed under it, so that the caller looks again. */
+export async function attempt(act: () => Promise<unknown>): Promise<boolean> {
+  try {
+    await act();
+    return true;
+  } catch (error) {
+    const movedOn = /detached|not attached|destroyed|closed|navigat|strict mode|not visible|viewport/i.test(
+      String(error),
+    );
+    if (error instanceof errors.TimeoutError || movedOn) return false;
+    throw error;
+  }
 }
 
 function keyOf({ control }: Dismissal<View>): string {

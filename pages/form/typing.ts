@@ -1,49 +1,41 @@
-import { errors, type Locator } from '@playwright/test';
-import { chooseLogin, type Login } from './choose/login.js';
+import type { Locator } from '@playwright/test';
+import type { Login } from './choose/login.js';
 import { locate, type View } from './look.js';
 import type { Control } from './observe.js';
-import { isGone, type Scene } from './scene.js';
+import { attempt, type Scene } from './scene.js';
 
-const ACTION_MS = 5000;
+export type Box = 'username' | 'password' | 'code';
 
 /**
  * Focuses a field, and types once a second look shows that it has the focus and is the right kind of box: focus may
  * swap a box or unlock it, and a dialog may take the focus away. False when nothing was typed.
  */
-export async function typeInto(
-  scene: Scene,
-  login: Login<View>,
-  role: 'username' | 'password' | 'code',
-  value: string,
-): Promise<boolean> {
-  const options = { timeout: scene.timeLeft(ACTION_MS) };
-  const isReady = (field: Control) =>
-    field.focused && !field.readOnly && (role !== 'password' || field.kind === 'password');
-  const approaches = [(box: Locator) => box.focus(options), (box: Locator) => box.click({ ...options, force: true })];
-  let current: Login<View> | undefined = login;
-  return attempt(async () => {
-    for (const approach of [...approaches, undefined]) {
-      const field = current?.[role];
-      if (!current || !field) return false;
-      const box = locate(current.frame, field);
-      if (isReady(field)) return fill(box, value, options).then(() => true);
-      if (!approach || (field.covered && approach === approaches[1])) return false;
-      await approach(box);
-      current = chooseLogin(await scene.look());
+export async function typeInto(scene: Scene, start: Login<View>, box: Box, value: string): Promise<boolean> {
+  let login: Login<View> | undefined = start;
+  for (const approach of ['focus', 'click', 'focus', 'give up']) {
+    const field = login?.[box];
+    if (!login || !field) break;
+    const input = locate(login.frame, field);
+    if (field.focused && !field.readOnly && (box !== 'password' || field.kind === 'password')) {
+      return attempt(() => fill(scene, input, value));
     }
-    return false;
-  });
+    if (approach === 'give up' || (approach === 'click' && field.covered)) break;
+    // Forced, because a floating label may lie on the field.
+    await attempt(() =>
+      approach === 'click' ? input.click({ ...scene.timeout(), force: true }) : input.focus(scene.timeout()),
+    );
+    login = await scene.login();
+  }
+  return false;
 }
 
-/** For a button that waits for a printable key, or for the field to be left. The key is gone before the value goes in. */
-export async function retypeWithKeys(scene: Scene, box: Locator, value: string): Promise<void> {
-  const options = { timeout: scene.timeLeft(ACTION_MS) };
+/** For a button that waits for a printable key, or for the field to be left. The value then replaces that key. */
+export async function retypeWithKeys(scene: Scene, input: Locator, value: string): Promise<void> {
   await attempt(async () => {
-    await box.clear(options);
-    await box.press('1', options);
-    await fill(box, value, options);
-    await box.blur(options);
-    return true;
+    await input.clear(scene.timeout());
+    await input.press('1', scene.timeout());
+    await fill(scene, input, value);
+    await input.blur(scene.timeout());
   });
 }
 
@@ -55,18 +47,8 @@ export function holds(field: Control, value: string): boolean {
   return bare(field.value) === bare(wanted);
 }
 
-/** False when the page changed under the action, so that the caller looks again. */
-export async function attempt(act: () => Promise<boolean>): Promise<boolean> {
-  try {
-    return await act();
-  } catch (error) {
-    if (error instanceof errors.TimeoutError || isGone(error)) return false;
-    throw error;
-  }
-}
-
 // The value goes in whole, so that a trace can be scrubbed of it. The key is for pages that listen only for keys.
-async function fill(box: Locator, value: string, options: { timeout: number }): Promise<void> {
-  await box.fill(value, options);
-  await box.page().keyboard.press('End');
+async function fill(scene: Scene, input: Locator, value: string): Promise<void> {
+  await input.fill(value, scene.timeout());
+  await input.page().keyboard.press('End');
 }

@@ -1,6 +1,7 @@
 import type { Control, Observation } from '../observe.js';
 import { CAPTCHA, CODE, CODE_CONTEXT, ONE_TIME_CODE, OTHER_CODE } from '../words/fields.js';
-import { groupAround, isEntry, isSearch, isShown } from './groups.js';
+import { isEntry, isSearch, isShown } from './control.js';
+import { groupAround } from './groups.js';
 
 export interface CodeBoxes<Frame> {
   frame: Frame;

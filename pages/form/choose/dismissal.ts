@@ -1,7 +1,7 @@
 import type { Control, Observation } from '../observe.js';
 import { ACCEPT, CHOOSE, CLOSE, COOKIES, KEEP_CHOICE, PAY, REFUSE } from '../words/consent.js';
 import { SIGN_IN } from '../words/purposes.js';
-import { isEntry, isPressable, isShown } from './groups.js';
+import { isEntry, isPressable, isShown, leadsAway } from './control.js';
 
 /** Least permissive first. */
 const CHOICES = ['refuse', 'keep-choice', 'choose', 'close', 'accept'] as const;
@@ -41,12 +41,12 @@ export function chooseDismissals<Frame extends Observation>(frames: Frame[]): Di
     .sort((a, b) => rank(a) - rank(b));
 }
 
-function choiceOf({ label, names, href }: Control): Dismissal<unknown>['choice'] | undefined {
+function choiceOf(control: Control): Dismissal<unknown>['choice'] | undefined {
+  const { label, names } = control;
   if (label.length > 70 || PAY.in(label) || SIGN_IN.in(label)) return undefined;
-  const leaves = /^https?:[^#]*$/.test(href);
   if (REFUSE.in(label) && !/\bsell\b/i.test(label)) return 'refuse';
   if (KEEP_CHOICE.in(label)) return 'keep-choice';
-  if (CHOOSE.in(label)) return leaves ? undefined : 'choose';
+  if (CHOOSE.in(label)) return leadsAway(control) ? undefined : 'choose';
   if (CLOSE.in(label || names) || /^[×✕✖]/.test(label)) return 'close';
   return ACCEPT.in(label) ? 'accept' : undefined;
 }

@@ -1,7 +1,8 @@
 import type { Control, Observation } from '../observe.js';
-import { CAPTCHA, EXTRA, NEW_OR_AGAIN, ONE_TIME_CODE, PERSONAL, REMEMBER, TERMS, USERNAME } from '../words/fields.js';
+import { NEW_OR_AGAIN, PERSONAL, REMEMBER, TERMS, USERNAME } from '../words/fields.js';
 import { CHANGE, FORGOT, HAVE_ACCOUNT, NEWSLETTER, SEARCH, SIGN_IN, SIGN_UP } from '../words/purposes.js';
-import { isOtherWayIn, type Group } from './groups.js';
+import { isCodeBox, isIncidental, isOtherWayIn } from './control.js';
+import type { Group } from './groups.js';
 
 /** At or below this, a lone text box is known to be something else, and not merely unproven. */
 export const REFUTED = -6;
@@ -90,13 +91,8 @@ function leaning(text: string | undefined, prose = true): number {
   return other ? -1 : 0;
 }
 
-export function isIncidental({ label, name, readOnly, disabled, value }: Control): boolean {
-  if (CAPTCHA.in(label, name) || ONE_TIME_CODE.in(label, name) || ((readOnly || disabled) && !!value)) return true;
-  return EXTRA.in(label, name) && !USERNAME.in(label.replace(/\bid\b/i, ''));
-}
-
-function isSecondSecret({ label, name }: Control): boolean {
-  return ONE_TIME_CODE.in(label, name) || /\b(pin|token)\b/i.test(`${label} ${name}`);
+function isSecondSecret(control: Control): boolean {
+  return isCodeBox(control) || /\b(pin|token|passcode)\b/i.test(`${control.label} ${control.name}`);
 }
 
 function path(url: string): string {

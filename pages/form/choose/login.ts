@@ -1,7 +1,8 @@
 import type { Control, Observation } from '../observe.js';
-import { CAPTCHA, EXTRA, ONE_TIME_CODE, PASSWORD, USERNAME } from '../words/fields.js';
-import { isIncidental, passwordEvidence, REFUTED, usernameStepEvidence } from './evidence.js';
-import { groupAround, isShown, type Group } from './groups.js';
+import { CAPTCHA, EXTRA, USERNAME } from '../words/fields.js';
+import { isCodeBox, isIncidental, isShown, isStandIn } from './control.js';
+import { passwordEvidence, REFUTED, usernameStepEvidence } from './evidence.js';
+import { groupAround, type Group } from './groups.js';
 
 /** A login form, or with no password its first step. */
 export interface Login<Frame extends Observation = Observation> {
@@ -33,6 +34,10 @@ export function chooseLogin<Frame extends Observation>(frames: Frame[]): Login<F
     .sort((a, b) => rank(b) - rank(a))[0];
 }
 
+export function asksForPassword({ password }: Login): boolean {
+  return !!password && !password.disabled;
+}
+
 /** Whether the page holds a login form that something has yet to reveal. */
 export function hasHiddenLogin(frames: Observation[]): boolean {
   return frames.some((frame) =>
@@ -62,7 +67,7 @@ export function loginAt<Frame extends Observation>(anchor: Control, frame: Frame
     const evidence = usernameStepEvidence(group, anchor, frame);
     return { frame, username: anchor, submit, evidence, refuted: evidence <= REFUTED };
   }
-  if (!anchor.pin && isCodeBox(anchor) && !PASSWORD.is(anchor.label)) return undefined;
+  if (!anchor.pin && isCodeBox(anchor)) return undefined;
   const username = pinned('username') ?? chooseUsername(group, anchor);
   if (anchor.kind !== 'password' && !anchor.pin && !username) return undefined;
   const code = group.fields.find(
@@ -87,23 +92,4 @@ function chooseUsername({ fields }: Group, password: Control): Control | undefin
     .map((field, index) => ({ field, score: field.kind === 'text' ? score(field, index) : 0 }))
     .filter((each) => each.score > 1)
     .sort((a, b) => b.score - a.score)[0]?.field;
-}
-
-/** A text box that says "Password", from the days before placeholders. */
-function isStandIn({ kind, type, label, name, value, pin }: Control): boolean {
-  if (kind !== 'text' || type !== 'text' || pin === 'username') return false;
-  return (
-    PASSWORD.is(value) ||
-    PASSWORD.is(label) ||
-    (PASSWORD.in(name) && !USERNAME.in(label, name.replace(/login|user/i, '')))
-  );
-}
-
-function isCodeBox({ label, name, autocomplete, maxLength }: Control): boolean {
-  return (
-    maxLength === 1 ||
-    (autocomplete === 'one-time-code' && !PASSWORD.in(label, name) && !USERNAME.in(label, name)) ||
-    /otp|2fa|mfa|one.?time|two.?factor/i.test(`${label} ${name}`) ||
-    (ONE_TIME_CODE.in(label) && !/passcode|digits/i.test(label) && !PASSWORD.in(label) && !USERNAME.in(label))
-  );
 }

@@ -2,7 +2,8 @@ import type { Control, Observation } from '../observe.js';
 import { PASSWORD } from '../words/fields.js';
 import { CHANGE, FORGOT, NEWSLETTER, SIGN_IN, SIGN_UP } from '../words/purposes.js';
 import { ACCOUNT, OWN_ACCOUNT, PASSWORDLESS, SINGLE_SIGN_ON, SOCIAL, USE, WITH } from '../words/ways-in.js';
-import { groupAround, isEntry, isPressable, isShown } from './groups.js';
+import { isEntry, isPressable, isShown, isSubmitButton, leadsAway } from './control.js';
+import { groupAround } from './groups.js';
 
 /** Best first. */
 const KINDS = ['pinned', 'password', 'own-account', 'sign-in', 'unlabelled', 'single-sign-on', 'account'] as const;
@@ -11,6 +12,8 @@ export interface Opener<Frame> {
   frame: Frame;
   control: Control;
   kind: (typeof KINDS)[number];
+  /** A link to another origin. */
+  elsewhere: boolean;
 }
 
 /** The links and buttons that may lead to the login form, best first. None of them sends a form that has fields. */
@@ -19,14 +22,15 @@ export function chooseOpeners<Frame extends Observation>(frames: Frame[]): Opene
     const candidates = frame.controls.flatMap((control) => {
       const kind =
         control.pin === 'opener' ? 'pinned' : isPressable(control) && isShown(control) && kindOf(control, frame);
-      return kind ? { frame, control, kind } : [];
+      const elsewhere = leadsAway(control) && new URL(control.href).origin !== new URL(frame.url).origin;
+      return kind ? { frame, control, kind, elsewhere } : [];
     });
     return candidates.filter(
       ({ control, kind }) => kind === 'pinned' || kind === 'password' || !sendsFields(control, frame),
     );
   });
-  const rank = ({ kind, control }: Opener<Frame>) =>
-    KINDS.indexOf(kind) * 4 + (control.covered ? 2 : 0) + (SIGN_IN.is(control.label) ? 0 : 1);
+  const rank = ({ kind, control, elsewhere }: Opener<Frame>) =>
+    KINDS.indexOf(kind) * 8 + (control.covered ? 4 : 0) + (SIGN_IN.is(control.label) ? 0 : 2) + (elsewhere ? 1 : 0);
   return openers.sort((a, b) => rank(a) - rank(b));
 }
 
@@ -49,7 +53,7 @@ function kindOf({ label, names, href, disabled }: Control, page: Observation): O
 }
 
 function sendsFields(control: Control, page: Observation): boolean {
-  if (control.type !== 'submit' && control.type !== 'image') return false;
+  if (!isSubmitButton(control)) return false;
   const entries = page.controls.filter((each) => isEntry(each) && isShown(each) && each.form === control.form);
   return control.form !== undefined && entries.some((each) => groupAround(each, page).submit === control);
 }

@@ -1,6 +1,6 @@
 import type { Observation } from '../observe.js';
 import { LOADING } from '../words/purposes.js';
-import { isShown } from './groups.js';
+import { isShown } from './control.js';
 
 export interface Stillness {
   /** How long no request has been pending. */
@@ -13,6 +13,7 @@ const WITHOUT_SCRIPTS_MS = 1000;
 /** A timer gives no sign that it is running. */
 const WITH_SCRIPTS_MS = 8000;
 const NEVER_QUIET_MS = 20_000;
+const STILL_LOADING_MS = 40_000;
 
 /** Still for long enough to act on what is there. Endless requests or an endless spinner only delay that. */
 export function isCalm(frames: Observation[], { quietMs, unchangedMs }: Stillness, ms: number): boolean {
@@ -22,7 +23,8 @@ export function isCalm(frames: Observation[], { quietMs, unchangedMs }: Stillnes
 /** So still that no form will come. */
 export function hasSettled(frames: Observation[], { quietMs, unchangedMs }: Stillness): boolean {
   const [main] = frames;
-  if (!main || (main.loading && quietMs === 0)) return false;
+  if (!main) return false;
+  if (main.loading && main.scripted && unchangedMs < STILL_LOADING_MS) return false;
   if (!main.scripted) return Math.min(quietMs, unchangedMs) >= WITHOUT_SCRIPTS_MS;
   return !isBusy(frames) && (Math.min(quietMs, unchangedMs) >= WITH_SCRIPTS_MS || unchangedMs >= NEVER_QUIET_MS);
 }

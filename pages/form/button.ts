@@ -1,0 +1,66 @@
+import { until } from '../until.js';
+import type { Login } from './choose/login.js';
+import { FAILURES } from './failures.js';
+import type { Filler } from './filler.js';
+import { locate, type View } from './look.js';
+import { attempt, type Scene } from './scene.js';
+import type { SearchParts } from './search.js';
+
+export interface ReadyForm {
+  login: Login<View>;
+  /** Clicks the button once, or presses Enter, without waiting for the answer. */
+  press(): Promise<void>;
+}
+
+const SCRIPTS_MS = 15_000;
+const REQUESTS_MS = 1500;
+const DISABLED_MS = 15_000;
+const CLICK_MS = 10_000;
+
+/** Waits until the form's button can be pressed and its fields hold their values. Undefined when the form has gone. */
+export async function readyToPress(scene: Scene, filler: Filler, parts: SearchParts): Promise<ReadyForm | undefined> {
+  let login = await filler.complete();
+  if (!login) return undefined;
+  await awaitScripts(scene, login.frame);
+  if (login.submit?.disabled) await enable(scene, filler, login, parts);
+
+  let clickable = false;
+  do {
+    login = await filler.complete();
+    if (login?.submit && !login.submit.covered) {
+      const button = locate(login.frame, login.submit);
+      clickable = await attempt(() => button.click({ trial: true, timeout: scene.timeLeft(3000) }));
+    }
+  } while (login?.submit && !clickable && (await scene.clearWay()));
+
+  // Last, so that as little as possible can happen between this look and the click.
+  const final = await filler.complete();
+  const field = final?.password && !final.password.disabled ? final.password : final?.username;
+  if (!final || !field) return undefined;
+  const button = final.submit && locate(final.frame, final.submit);
+  const press = () => {
+    const options = { timeout: parts.journal.remainingMs(CLICK_MS), noWaitAfter: true };
+    if (!button) return locate(final.frame, field).press('Enter', options);
+    return clickable ? button.click(options) : button.dispatchEvent('click', {}, options);
+  };
+  return { login: final, press: async () => void (await attempt(press)) };
+}
+
+/** A script that is still on its way may be the one that handles the button. */
+async function awaitScripts(scene: Scene, { frame, loading }: View): Promise<void> {
+  if (loading) await attempt(() => frame.waitForLoadState('domcontentloaded', { timeout: scene.timeLeft(SCRIPTS_MS) }));
+  await until(() => scene.quietMs > 0, scene.timeLeft(loading ? SCRIPTS_MS : REQUESTS_MS));
+}
+
+async function enable(scene: Scene, filler: Filler, login: Login<View>, parts: SearchParts): Promise<void> {
+  const isEnabled = async () => filler.sent || !(await scene.login())?.submit?.disabled;
+  if (await isEnabled()) return;
+  await filler.retype(login);
+  if (await isEnabled()) return;
+  // A human check may hold the button, and may itself appear only now.
+  await parts.beforeNext();
+  if (await until(isEnabled, scene.timeLeft(DISABLED_MS / 3))) return;
+  await parts.beforeNext();
+  await filler.complete();
+  if (!(await until(isEnabled, scene.timeLeft(DISABLED_MS)))) parts.journal.fail(FAILURES.buttonDisabled);
+}

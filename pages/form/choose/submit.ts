@@ -1,0 +1,64 @@
+import type { Control } from '../observe.js';
+import { ASIDE, CHANGE, FORGOT, NEWSLETTER, NEXT, SEARCH, SIGN_IN, SIGN_UP } from '../words/purposes.js';
+import { SOCIAL } from '../words/ways-in.js';
+import { distance, isEntry, isOtherWayIn, isPressable, isSubmitButton, leadsAway } from './control.js';
+
+const FARTHEST = 25;
+
+/** What a person would press to send this field, among the controls on show. */
+export function chooseSubmit(field: Control, controls: Control[]): Control | undefined {
+  const at = controls.indexOf(field);
+  const after = controls.slice(at + 1);
+  const ending = after.findIndex(endsForm);
+  // Whatever follows the fields of the next form belongs to them, unless its markup says otherwise.
+  const next = after.findIndex(
+    (each, index) => isEntry(each) && (each.form !== field.form || (ending >= 0 && index > ending)),
+  );
+  const reach = next < 0 ? FARTHEST : Math.min(next, FARTHEST);
+  const following = after.filter(
+    (each, index) => index < reach || (sameForm(each, field) && (next < 0 || index <= ending)),
+  );
+  const preceding = controls.slice(0, at).filter((each) => sameForm(each, field) && isSubmitButton(each));
+  const best = (list: Control[]) =>
+    list
+      .map((each) => ({ each, score: score(each, field) }))
+      .filter((scored) => scored.score > 0)
+      .sort((a, b) => b.score - a.score)[0]?.each;
+  return best(following) ?? best(preceding.slice(-1).filter(({ label }) => SIGN_IN.in(label)));
+}
+
+/** A button that sends the fields before it, so that those after it are another form's. */
+export function endsForm(control: Control): boolean {
+  const { kind, type, label, names } = control;
+  if (kind !== 'button' || type === 'tab' || ASIDE.in(label || names) || isOtherWayIn(control)) return false;
+  if (isSubmitButton(control)) return !!label || type === 'image';
+  return !FORGOT.in(label) && [SIGN_IN, SIGN_UP, NEWSLETTER, SEARCH].some((words) => words.in(label));
+}
+
+function score(control: Control, field: Control): number {
+  const { kind, type, label, names } = control;
+  const saysOnlyThat = SIGN_IN.is(label) || NEXT.is(label);
+  const inForm = sameForm(control, field);
+  if (type === 'reset' || type === 'tab' || (control.form !== undefined && !inForm)) return 0;
+  if (kind === 'words') return saysOnlyThat && distance(field, control) < 5 ? 1 : 0;
+  if (!isPressable(control)) return 0;
+  if (leadsAway(control)) return saysOnlyThat && control.form === field.form && distance(field, control) < 5 ? 0.8 : 0;
+
+  const sends = inForm && isSubmitButton(control);
+  const signsIn = SIGN_IN.in(label) && !FORGOT.in(label);
+  if (ASIDE.in(label || names) && !saysOnlyThat && !(signsIn && sends)) return 0;
+  // A site may call its own form "Sign in with Acme ID", but any other button that sends it comes first.
+  if (isOtherWayIn(control)) return sends && !SOCIAL.in(label || names) ? 0.5 : 0;
+  const isOther = [SIGN_UP, FORGOT, CHANGE, NEWSLETTER].some((words) => words.in(label));
+  const isNamed = SIGN_IN.in(names) || NEXT.in(names);
+  const words = signsIn ? 7 : isOther ? 0.5 : NEXT.in(label) ? 4 : isNamed ? 2 : 0;
+  if (sends) return words + 4;
+  if (FORGOT.in(label) || (!words && !label)) return 0;
+  const isButton = type === 'submit' || type === 'button';
+  const away = (field.form !== undefined && !inForm ? 3.5 : 0) + Math.min(distance(field, control), 8) / 20;
+  return words + (isButton ? 1.5 : 0) - away;
+}
+
+function sameForm(a: Control, b: Control): boolean {
+  return a.form !== undefined && a.form === b.form;
+}
