@@ -82,10 +82,13 @@ export class LoginPage {
       const challenge = this.#arrival.basicChallenge();
       if (challenge) return this.#answerBasic(challenge.url, account);
 
-      await this.#observer.noteSignedOut(this.#form.page);
-      await humanCheck.clearWidget();
       page.on('dialog', this.#observer.onDialog);
-      this.#observer.noteSending('form');
+      // Some forms send themselves once they are full, and the page may be the answer already.
+      if (!journal.submitted) {
+        await this.#observer.noteSignedOut(this.#form.page);
+        await humanCheck.clearWidget();
+        this.#observer.noteSending('form');
+      }
       await this.#form.send();
     });
   }

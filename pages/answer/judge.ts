@@ -1,15 +1,18 @@
 import { REASON } from '../../common/verdict.js';
 import { hold, HOLD, unclear, type Evidence, type Reading } from './evidence.js';
-import { describe, isPending, pathOf, wasCalledOff } from './exchange.js';
-import { meaningOf, quote, saysLocked } from './meaning.js';
+import { describe, isPending, wasCalledOff } from './exchange.js';
+import { meaningOf, quote } from './meaning.js';
+import { formIsShowing, messages, saying } from './messages.js';
+import { successNotSeen, usersOwnSuccess, usersOwnWords } from './overrides.js';
 import { isBrief, isLoading, noticeOf, novel, showsSignOut } from './page-traits.js';
 import { readReply } from './reply.js';
 import { requestFailure, statusLine } from './request-failure.js';
 import { secondFactor } from './second-factor.js';
 import { signedIn } from './signed-in.js';
-import { BACKEND_ERROR, LOADING, PROGRAM_FAULT } from './words/outage.js';
-import { includesText } from './words/phrases.js';
+import { LOADING } from './words/outage.js';
 import { PASSWORD } from './words/refusal.js';
+
+const NAME_THE_MESSAGE = 'LOGIN_REJECTED_TEXT or LOGIN_DOWN_TEXT would say what that means';
 
 /** The verdict on a submitted login. The first rule that speaks wins, and every rule against `up` comes first. */
 export function judge(evidence: Evidence): Reading {
@@ -28,50 +31,11 @@ export function judge(evidence: Evidence): Reading {
   );
 }
 
-/** A lone password box beside a new sign-out control belongs to a signed-in page. */
-function formIsShowing({ before, now }: Evidence): boolean {
-  if (now.form === 'none') return false;
-  return now.form === 'both' || !showsSignOut(now) || showsSignOut(before);
-}
-
-/** What the site has said in reply to the login. */
-function messages(evidence: Evidence): string[] {
-  const { before, now, passing, login } = evidence;
-  const reply = readReply(login?.reply);
-  const refused = reply.granted === false || (login?.status ?? 0) >= 400;
-  if (!formIsShowing(evidence)) return refused && login?.certain ? [...reply.remarks, ...now.content.slice(0, 20)] : [];
-
-  const fresh = novel(now.lines, before?.lines);
-  const alerts = [...novel(now.alerts, before?.alerts), ...passing];
-  // Another page's standing text is new as well, so marked-up messages go first.
-  const shown = meaningOf(alerts) || fresh.length > 30 ? alerts : [...alerts, ...fresh];
-  const faults = fresh.slice(0, 30).filter((line) => BACKEND_ERROR.test(line));
-  const leaks = novel(now.unseen, before?.unseen).filter((line) => PROGRAM_FAULT.test(line));
-  return [...shown, ...reply.remarks, ...faults, ...leaks];
-}
-
 function stillWaiting({ login, landing }: Evidence): Reading | undefined {
   const pending = [login?.certain ? login : undefined, landing].find(isPending);
   return (
     pending && hold(HOLD.toTheEnd, { verdict: 'down', reason: 'timeout', message: `No answer to ${describe(pending)}` })
   );
-}
-
-function usersOwnWords({ now, downText, rejectedText }: Evidence, said: string[]): Reading | undefined {
-  const find = (text?: string) => {
-    if (!text) return undefined;
-    const lines = [...said, ...now.lines, now.title];
-    return (
-      lines.find((line) => includesText(line, text)) ?? (includesText(now.lines.join(' '), text) ? text : undefined)
-    );
-  };
-  const [down, rejected] = [find(downText), find(rejectedText)];
-  // A lock-out always stops the watch, unless the user has said that this very message means an outage.
-  const locked = [...said, rejected ?? '', down ?? ''].find(saysLocked);
-  if (locked && !(down && saysLocked(downText ?? ''))) return hold(HOLD.moment, meaningOf([locked]));
-  if (down) return hold(HOLD.moment, { verdict: 'down', reason: 'down-text', message: quote(down) });
-  if (rejected) return hold(HOLD.moment, { verdict: 'rejected', reason: 'rejected-text', message: quote(rejected) });
-  return undefined;
 }
 
 function failedRequest(evidence: Evidence, said: string[]): Reading | undefined {
@@ -85,18 +49,6 @@ function failedRequest(evidence: Evidence, said: string[]): Reading | undefined 
   if (meaning?.reason !== REASON.throttled) return hold(HOLD.moment, failure);
   const retryAfterMs = failure.retryAfterMs ?? meaning.retryAfterMs;
   return hold(HOLD.moment, { ...meaning, retryAfterMs });
-}
-
-function usersOwnSuccess(evidence: Evidence): Reading | undefined {
-  const { success, now, login, landing } = evidence;
-  if (!success?.holds || [login?.certain ? login : undefined, landing].some((each) => (each?.status ?? 0) >= 400))
-    return undefined;
-  // An address can show anything, and what held before submitting proves nothing.
-  const weak = success.byUrlAlone || success.heldBefore;
-  if (weak && (formIsShowing(evidence) || now.asksForCode || isLoading(now) || noticeOf(now))) return undefined;
-  if (success.heldBefore) return undefined;
-  const message = `Signed in, landed on ${pathOf(now.url)}`;
-  return hold(weak ? HOLD.settled : HOLD.moment, { verdict: 'up', reason: 'success-setting', message });
 }
 
 function refusal(evidence: Evidence, said: string[]): Reading | undefined {
@@ -127,6 +79,8 @@ function refusedRequest(evidence: Evidence): Reading | undefined {
   const refused = [login?.certain || showing ? login : undefined, landing].find((each) => (each?.status ?? 0) >= 400);
   if (!refused?.status) return undefined;
   const message = statusLine(refused);
+  if (refused.status === 423 && refused === login)
+    return hold(HOLD.moment, { verdict: 'rejected', reason: REASON.accountLocked, message });
   // A 401 further along the redirects refuses the session, not the password.
   if (refused.status === 401 && refused === login && (login.withCredentials || login.method !== 'GET')) {
     return hold(HOLD.settled, { verdict: 'rejected', reason: 'http-401', message });
@@ -155,16 +109,4 @@ function noAnswerYet(evidence: Evidence): Reading | undefined {
     return unclear('refused-without-reason', `${describe(login)} said no${saying(evidence)}. ${NAME_THE_MESSAGE}`);
   }
   return undefined;
-}
-
-function successNotSeen({ success, now }: Evidence): Reading | undefined {
-  if (!success || success.holds) return undefined;
-  return unclear('success-not-seen', `Landed on ${pathOf(now.url)}, which does not match the LOGIN_SUCCESS_ settings`);
-}
-
-const NAME_THE_MESSAGE = 'LOGIN_REJECTED_TEXT or LOGIN_DOWN_TEXT would say what that means';
-
-function saying({ before, now, passing }: Evidence): string {
-  const [line] = [...passing, ...novel(now.alerts, before?.lines), ...novel(now.content, before?.lines)];
-  return line ? `, and the site says ${quote(line)}` : '';
 }

@@ -1,8 +1,9 @@
 import { HOLD, unclear, type Evidence, type Reading } from './evidence.js';
 import { pathOf } from './exchange.js';
-import { length, novel, offersSignIn, showsSignOut, signOutControls } from './page-traits.js';
+import { isBrief, length, novel, offersSignIn, showsSignOut, signOutControls } from './page-traits.js';
 import { readReply } from './reply.js';
 import type { Sight } from './sight.js';
+import { TROUBLE } from './words/outage.js';
 import { includesText } from './words/phrases.js';
 import { ACCOUNT_AREA } from './words/session.js';
 
@@ -23,7 +24,7 @@ export function signedIn(evidence: Evidence): Reading {
   }
   if (now.lines.length === 0)
     return unclear('blank-page', `Landed on ${path}, which shows no text. ${NAME_THE_SUCCESS}`);
-  if (offersSignIn(now) && !showsSignOut(now)) {
+  if (offersSignIn(now) && signOutControls(now).length === 0) {
     return unclear('signed-out-page', `Landed on ${path}, which still offers to sign in. ${NAME_THE_SUCCESS}`);
   }
 
@@ -51,6 +52,11 @@ function getsMoreThanAVisitor({ before, now, login, landing, visitor, newSession
 
   if (visitor === 'unknown') return showsSignOut(now) ? signOut : session && manyControls && (signOut || named);
   if (signOut || (showsSignOut(now) && !showsSignOut(seen))) return true;
+
+  if (offersSignIn(now)) return false;
+  // A short page with nothing of the user's on it, in an alert box or with a hint of trouble, may be an apology.
+  const troubled = 2 * length(now.alerts) > length(now.content) || lines.some((line) => TROUBLE.test(line));
+  if (troubled && isBrief(now) && !personal && !manyControls) return false;
 
   // A visitor who gets a page too: it may differ by chance, so it must differ in a way that means something.
   if (seen?.form === 'none') {

@@ -23,6 +23,11 @@ const NOT_UP: Record<string, [routes: Routes, verdict: string, reason: string, e
     'unclear',
     'no-evidence',
   ],
+  'an error box in unknown words, behind the session': [
+    landingOn('<div class="error">Hamstrarna vilar</div>'),
+    'unclear',
+    'no-evidence',
+  ],
   'a session and then a failing landing page': [
     landingOn({ status: 500, html: DASHBOARD }),
     'down',

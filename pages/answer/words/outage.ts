@@ -26,6 +26,7 @@ export const BACKEND_ERROR = phrases(
 export const OUT_OF_SERVICE = phrases(
   '(down|closed|offline|unavailable) for (\\w+ )?maintenance|(under|undergoing|performing|doing) (\\w+ ){0,2}maintenance|maintenance (mode|in progress)|(be|are) (right )?back (shortly|soon|online|in a|up)|be right back',
   '(currently|temporarily|is|are) (unavailable|not available|offline|down|disabled)|technical (difficult|problem|issue)|(having|experiencing) (\\w+ ){0,2}(trouble|problems|issues|difficulties|outage)|on our (end|side)|working (on it|to fix|to restore)',
+  "out of (order|service)|over(loaded| capacity)|too busy|(high|heavy) (demand|traffic|load)|(upgrade|update|migration) in progress|we(')?(re| are) (currently )?(upgrading|updating|down|offline)|(not|n't) (available|working|possible) (right now|at the moment|at this time)",
   'wartungsarbeiten|wartungsmodus|(vorübergehend|derzeit|zurzeit|momentan) nicht (verfügbar|erreichbar|möglich)|technische (störung|probleme)|(bald|gleich|in kürze) (wieder|zurück)',
   'en maintenance|maintenance en cours|(temporairement|momentanément|actuellement|service) indisponible|problème technique|de retour (bientôt|très)|revenons bientôt',
   'en mantenimiento|no (está )?disponible|problemas? técnicos?|volve(re)?mos (pronto|enseguida)|fuera de servicio',
@@ -40,7 +41,7 @@ export const OUT_OF_SERVICE = phrases(
 
 /** Says that the site has failed, and names no cause. */
 export const MISHAP = phrases(
-  "(went|gone) wrong|(error|problem) (has )?occurred|(unexpected|unknown) error|(again|back) (later|soon|shortly|in a (few|moment|while|bit))|(could not|couldn't|failed to|unable to) load",
+  "(went|gone) wrong|(error|problem) (has )?occurred|(unexpected|unknown) error|(again|back) (later|soon|shortly|in a (few|moment|while|bit))|(could not|couldn't|cannot|can't|failed to|unable to) (load|show|display|process)|hiccup|hit a snag|ran into (a|an|some) ",
   'schief ?gelaufen|fehler (ist )?aufgetreten|später (erneut|noch|wieder)',
   "erreur (est survenue|s'est produite|inconnue)|plus tard|ultérieurement",
   'salió mal|salido mal|(producido|ocurrido|ocurrió) un error|más tarde',
@@ -56,6 +57,13 @@ export const MISHAP = phrases(
 export const APOLOGY = phrases(
   '\\b(sorry|oops|whoops|uh[- ]oh|apologi[sz]e|apologies)\\b|entschuldig|tut uns leid|désolé|lo sentimos|disculp|desculpe|lamentamos',
   '(ci|siamo) (di)?spia|excuses|przepraszamy|извините|приносим извинения|üzgünüz|özür|申し訳|죄송|抱歉',
+);
+
+/** Too vague for a verdict, but enough to withhold `up` from a page that has little else to show. */
+export const TROUBLE = phrases(
+  "error|fail|problem|trouble|unable|cannot|can't|couldn't|unfortunately|broken|unavailable|try again|retry|patience|bear with",
+  'fehler|leider|störung|erreur|échec|impossible|fallo|falha|\\berro|\\bfout|helaas|błąd|niestety|ошибк|к сожалению|\\bhata',
+  'エラー|失敗|できません|오류|실패|错误|失败|无法|\\bfel\\b|fejl|\\bfeil|virhe|chyba|hiba|eroare',
 );
 
 /** Means an outage only as the whole headline of a page. */
