@@ -14,24 +14,31 @@ export interface DocumentFacts {
   /** Turnstile widgets, except those of some other form. */
   widgets: WidgetFacts[];
   puzzle?: { name: 'reCAPTCHA' | 'hCaptcha'; solved: boolean };
+  /** The page has Turnstile's API, or a script that will fetch or call it. */
+  expectsWidget: boolean;
   /** How many fields hold text, which tells one step of a form from the next. */
   filled: number;
 }
+
+export type Act = 'reveal' | 'renew';
 
 interface Order {
   /** The widgets' iframes. The page cannot find them itself in their closed shadow roots. */
   iframes: Node[];
   /** Also scroll to each widget that has no token, or ask for a new token for each expired one. */
-  act?: 'reveal' | 'renew';
+  act?: Act;
 }
 
-type TurnstileApi = Partial<Record<'getResponse' | 'isExpired' | 'reset', (widget?: Element | string) => unknown>>;
+type TurnstileApi = Partial<
+  Record<'render' | 'getResponse' | 'isExpired' | 'reset', (widget?: Element | string) => unknown>
+>;
 
 /** Runs in the page, so it uses nothing outside itself. */
 export function readDocument({ iframes, act }: Order): DocumentFacts {
   const CONTAINER = '.cf-turnstile[data-sitekey]';
   const FIELD = '[name="cf-turnstile-response"]';
   const TYPED = 'input:is(:not([type]), [type=text], [type=email], [type=tel], [type=password])';
+  const TURNSTILE_USE = /\/turnstile\/v\d+\/api\.js|\bturnstile\.render\(/;
   const api = (window as { turnstile?: TurnstileApi }).turnstile;
   const all = (selector: string, root: ParentNode = document) => [...root.querySelectorAll<HTMLInputElement>(selector)];
   const filled = all(TYPED).filter((input) => input.value);
@@ -55,7 +62,8 @@ export function readDocument({ iframes, act }: Order): DocumentFacts {
     const wrapper = container ?? (parent && parent.childElementCount <= 2 && !parent.matches('form') ? parent : anchor);
     const name = container?.getAttribute('data-response-field-name');
     const named = name ? `[name="${CSS.escape(name)}"]` : FIELD;
-    const [field] = [named, 'input[type=hidden]']
+    // An explicit render may have given the field any name, which leaves its place to know it by.
+    const [field] = [named, 'input[type=hidden]:not([name*=srf i])']
       .flatMap((selector) => all(selector, wrapper))
       .concat(all(named, anchor.closest('form') ?? wrapper));
     // The API takes a widget's id or its container, and throws at anything else. With neither it means the only widget.
@@ -68,7 +76,7 @@ export function readDocument({ iframes, act }: Order): DocumentFacts {
           return false;
         }
       });
-    const hasToken = field?.matches(named) ? !!field.value : ask('getResponse') || !!field?.value;
+    const hasToken = !!field?.value || ask('getResponse');
     const token = ask('isExpired') ? 'expired' : hasToken ? 'fresh' : 'none';
     if (act === 'renew' && token === 'expired') ask('reset');
     if (act === 'reveal' && token !== 'fresh') anchor.scrollIntoView({ block: 'nearest', behavior: 'instant' });
@@ -95,12 +103,12 @@ export function readDocument({ iframes, act }: Order): DocumentFacts {
   // A badge that only scores the visitor, or a check that is invisible until it has a puzzle, asks nothing yet.
   const label = (element: Element) => ['src', 'title', 'class'].map((name) => element.getAttribute(name)).join(' ');
   const isPuzzleFrame = (iframe: Element) =>
-    /(re|h)captcha/i.test(label(iframe)) &&
+    /(re|h)captcha/i.test(label(iframe).replace(/\?\S*/, '')) &&
     !/size=invisible|checkbox-invisible/.test(label(iframe).replace(/.*frame=challenge.*/, '')) &&
     !iframe.closest('.grecaptcha-badge') &&
     isVisible(iframe);
   const isPuzzleToCome = (container: Element) =>
-    !api &&
+    !api?.render &&
     !container.querySelector('iframe') &&
     (isVisible(container) || (container.checkVisibility() && !!document.querySelector('script[src*="captcha"]')));
   const puzzle = [
@@ -114,6 +122,7 @@ export function readDocument({ iframes, act }: Order): DocumentFacts {
       name: /h-?captcha/i.test(label(puzzle)) ? 'hCaptcha' : 'reCAPTCHA',
       solved: all('[name="g-recaptcha-response"], [name="h-captcha-response"]').some((answer) => answer.value),
     },
+    expectsWidget: !!api?.render || [...document.scripts].some(({ text }) => TURNSTILE_USE.test(text)),
     filled: filled.length,
   };
 }

@@ -19,12 +19,13 @@ export interface DocumentSigns {
 
 /** Listens from before the first navigation, since none of this can be read off the page later. */
 export class Signs {
-  /** Requests other than GET that the site's pages have made. */
-  posts = 0;
+  readonly #onPost: () => void;
   readonly #documents = new WeakMap<Frame, DocumentSigns>();
   readonly #leaving = new WeakSet<Frame>();
 
-  constructor(page: Page) {
+  /** `onPost` is called for each request of the site's that could be a login. */
+  constructor(page: Page, onPost: () => void) {
+    this.#onPost = onPost;
     const context = page.context();
     context.on('request', (request) => this.#onRequest(request));
     context.on('response', (response) => this.#onResponse(response));
@@ -58,7 +59,7 @@ export class Signs {
     if (!frame) return;
     if (TURNSTILE_SCRIPT.test(request.url())) this.of(frame).turnstileScript = 'loading';
     if (CHALLENGE_PLATFORM.test(request.url())) this.of(frame).widget ||= request.isNavigationRequest();
-    else if (request.method() !== 'GET' && request.resourceType() !== 'ping' && !this.isWidget(frame)) this.posts += 1;
+    else if (request.method() !== 'GET' && request.resourceType() !== 'ping' && !this.isWidget(frame)) this.#onPost();
   }
 
   #onResponse(response: Response): void {

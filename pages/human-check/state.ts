@@ -17,10 +17,11 @@ const STATES = {
   'script-loading': { patienceMs: 30 * SECOND, problem: 'not-loaded' },
   /** A container that nothing has been rendered into. */
   announced: { patienceMs: 15 * SECOND },
+  /** The site's source suggests that the widget waits for the submit, and it has shown nothing to the contrary. */
   'maybe-on-submit': { patienceMs: 12 * SECOND },
   'likely-on-submit': { patienceMs: 3 * SECOND },
   /** The script is there and no widget, which some sites render late and some never. */
-  expected: { patienceMs: 5 * SECOND },
+  expected: { patienceMs: 8 * SECOND },
   'on-submit': { patienceMs: 0 },
   passed: { patienceMs: 0 },
   none: { patienceMs: 0 },
@@ -51,6 +52,10 @@ const FAILURE = /fail|error|fehl|échec|échou|erreur|fall[oói]|falh|mislukt|b�
 
 export function ruleFor(state: State): Rule {
   return STATES[state];
+}
+
+export function isOver(state: State): boolean {
+  return state === 'none' || state === 'passed' || state === 'on-submit';
 }
 
 export function mostPressing<T extends { state: State }>(sightings: T[]): T | undefined {

@@ -13,8 +13,8 @@ export interface Inside {
 
 /** A widget's frame. Locators cannot enter its closed shadow root, but the accessibility tree shows what a person sees. */
 export class WidgetFrame {
-  clicked = false;
   readonly #frame: Frame;
+  #clicked = false;
   #element: ElementHandle | undefined;
   #devTools: { session: CDPSession; frameId?: string } | undefined;
 
@@ -45,8 +45,9 @@ export class WidgetFrame {
     }
   }
 
-  /** One ordinary mouse click on the middle of the checkbox. False when it could not be reached, so none was made. */
-  async click(checkbox: number, timeout: number): Promise<boolean> {
+  /** An ordinary mouse click on the checkbox, unless this frame has had one. False when it could not be reached. */
+  async clickOnce(checkbox: number, timeout: number): Promise<boolean> {
+    if (this.#clicked) return true;
     try {
       const element = await this.element();
       const { x, y } = await this.#middleOf(checkbox);
@@ -55,12 +56,12 @@ export class WidgetFrame {
         (iframe: HTMLElement) => iframe.getBoundingClientRect().width / iframe.offsetWidth,
       );
       await element.click({ position: { x: x * scale, y: y * scale }, timeout, trial: true });
-      this.clicked = true;
+      this.#clicked = true;
       await element.click({ position: { x: x * scale, y: y * scale }, timeout });
     } catch {
       // The next look shows what became of the widget.
     }
-    return this.clicked;
+    return this.#clicked;
   }
 
   async #middleOf(backendNodeId: number): Promise<{ x: number; y: number }> {

@@ -2,9 +2,9 @@ import { expect, type Browser, type BrowserContext } from '@playwright/test';
 import { mkdir, readFile, readdir, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Secrets } from '../../common/secrets.js';
+import { isSessionCookie } from '../../common/session-cookie.js';
 import { loadSettings } from '../../common/settings/load.js';
-import { openContext } from '../../fixtures/context.js';
-import { isSessionCookie } from '../../fixtures/context/kept-cookies.js';
+import { openContext, openVisitorContext } from '../../fixtures/context.js';
 import { redirect } from '../support/server.js';
 import { test } from '../support/test.js';
 
@@ -52,6 +52,30 @@ test('a cookie file that is damaged, or cannot be written, does no harm', async 
   await mkdir(join(blocked, 'cookies.json'), { recursive: true });
   await attempt(browser, { LOGIN_URL: site.url, WATCH_DIR: blocked }, visit(site.url));
   expect(await readdir(blocked)).toEqual(['cookies.json']);
+});
+
+test("a signed-out visitor shares the clearance and the owner's headers, and nothing else", async ({
+  browser,
+  serve,
+  folder,
+}) => {
+  const site = await serve({ '/set': { headers: { 'set-cookie': ['cf_clearance=ok', 'remember=me'] } }, '/': '' });
+  const env = {
+    LOGIN_URL: site.url,
+    WATCH_DIR: folder,
+    LOGIN_KEEP_COOKIES: 'remember',
+    LOGIN_HEADERS: '{"X-Key":"k"}',
+  };
+  await attempt(browser, env, async (context) => {
+    await visit(`${site.url}/set`)(context);
+    const visitor = await openVisitorContext(browser, context);
+    await visit(site.url)(visitor);
+    await visitor.close();
+  });
+  expect(site.requests.find(({ path }) => path === '/')!.headers).toMatchObject({
+    cookie: 'cf_clearance=ok',
+    'x-key': 'k',
+  });
 });
 
 test('session cookies are known by name', () => {

@@ -28,6 +28,15 @@ const SHAPES: Record<string, [(turnstile: Turnstile) => string, number]> = {
     1,
   ],
   'rendered late': [(t) => explicit(t, { sitekey: invisible }, 800), 0],
+  'explicit, whose script is added late': [
+    (t) =>
+      explicit(t, { sitekey: invisible }).replace(
+        /<script src="(.*)" async>/,
+        (_, src) => `<script>setTimeout(() =>
+      document.head.append(Object.assign(document.createElement('script'), { src: '${src}' })), 800)`,
+      ),
+    0,
+  ],
   'whose script is added late': [
     (t) => `<div class="cf-turnstile" data-sitekey="${checkbox}"></div><script>setTimeout(() =>
       document.head.append(Object.assign(document.createElement('script'), { src: '${t.scriptUrl}' })), 800)</script>`,
