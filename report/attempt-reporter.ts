@@ -53,8 +53,10 @@ export default class AttemptReporter implements Reporter {
   onTestEnd(test: TestCase, result: TestResult): void {
     const problem = result.error && describe(result.error);
     if (test.expectedStatus === 'skipped') this.#flowIsBroken('skips its test.');
-    else if (problem) this.#fail(REASON.noResult, `The attempt ended without a verdict: ${problem}`);
-    else this.#flowIsBroken('gives no verdict. Import `test` from "loginwatch/test".');
+    // Playwright's own `test` passes with no verdict, or looks for Playwright's own browser.
+    else if (!problem || problem.includes("Executable doesn't exist")) {
+      this.#flowIsBroken('gives no verdict. Import `test` from "loginwatch/test".');
+    } else this.#fail(REASON.noResult, `The attempt ended without a verdict: ${problem}`);
   }
 
   onError(error: TestError): void {

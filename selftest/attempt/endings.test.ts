@@ -1,0 +1,51 @@
+import { expect } from '@playwright/test';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from '../support/test.js';
+import { furnish, ownTemp } from './own-folder.js';
+import { ACCOUNT, portal } from './portal.js';
+
+for (const signal of ['SIGINT', 'SIGTERM'] as const) {
+  test(`${signal} ends the attempt, and leaves neither a process nor a raw trace`, async ({ cli, folder, serve }) => {
+    const temp = ownTemp(folder);
+    const site = await serve(portal({ 'POST /session': () => void check.child.kill(signal) }));
+
+    const check = cli.start(['check', '--json'], { ...ACCOUNT, ...temp.env, LOGIN_URL: `${site.url}/login` });
+    const { code, lines } = await check.done;
+
+    expect(lines).toMatchObject([{ verdict: 'error', reason: 'no-result', submitted: true, reportDir: null }]);
+    expect(code).toBe(6);
+    await expect.poll(temp.litter).toEqual([]);
+  });
+}
+
+test('a child whose parent is killed cleans up, and sends no password', async ({ cli, folder, serve }) => {
+  const temp = ownTemp(folder);
+  const site = await serve(portal({ '/login': () => void check.child.kill('SIGKILL') }));
+
+  // A child that only ran into its own timeout would outlast this test.
+  const env = { ...ACCOUNT, ...temp.env, LOGIN_URL: `${site.url}/login`, WATCH_TIMEOUT: '4m' };
+  const check = cli.start(['check'], env);
+
+  expect((await check.done).signal).toBe('SIGKILL');
+  await expect.poll(temp.litter).toEqual([]);
+  expect(site.requests.filter(({ method }) => method === 'POST')).toEqual([]);
+});
+
+test('a flow that never yields is killed at the deadline', async ({ cli, folder, serve }) => {
+  furnish(folder, {
+    'stuck.mjs': `import { test } from 'loginwatch/test';
+      test('t', ({ page }) => { Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0); });`,
+  });
+  const temp = ownTemp(folder);
+  const site = await serve(portal());
+
+  const env = { ...ACCOUNT, ...temp.env, LOGIN_URL: site.url, WATCH_TIMEOUT: '10s' };
+  const { code, lines } = await cli.run(['check', 'stuck', '--json'], env);
+
+  expect(lines).toMatchObject([{ verdict: 'error', reason: 'no-result', reportDir: null }]);
+  expect(lines[0].message).toContain('within 25 s');
+  expect(code).toBe(6);
+  await expect.poll(temp.litter).toEqual([]);
+  expect(existsSync(join(folder, '.loginwatch/reports'))).toBe(false);
+});

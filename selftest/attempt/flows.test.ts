@@ -1,0 +1,81 @@
+import { expect } from '@playwright/test';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { ROOT } from '../support/process.js';
+import { test } from '../support/test.js';
+import { furnish, ownTemp } from './own-folder.js';
+import { ACCOUNT, LOGIN_FORM, portal } from './portal.js';
+
+const IMPORT = `import { expect, test } from 'loginwatch/test';`;
+const SIGN_IN = `await loginPage.open(); await loginPage.enter(account); await loginPage.submit();
+  await expect(loginPage).toBeSignedIn();`;
+
+test('the example in the docs runs as it is written', async ({ cli, folder, serve }) => {
+  const [, example] = /```ts\n(.*?)```/s.exec(readFileSync(join(ROOT, 'docs/flows.md'), 'utf8'))!;
+  furnish(folder, { 'tests/portal.spec.ts': example, '.env': 'COMPANY_CODE=acme-4711\n' });
+  const site = await serve(
+    portal({
+      '/': '<form method="post"><label>Company code <input name="company"></label><button>Continue</button></form>',
+      'POST /': ({ body }) => (body === 'company=acme-4711' ? LOGIN_FORM : 'No such company'),
+      '/invoices': '<h1>Your invoices</h1>',
+    }),
+  );
+
+  const { code, lines } = await cli.run(['check', 'portal', '--json'], { ...ACCOUNT, LOGIN_URL: site.url });
+
+  expect(lines).toMatchObject([{ verdict: 'up', submitted: true }]);
+  const steps = lines[0].steps.map(({ name }) => name);
+  expect(steps).toEqual(expect.arrayContaining(['choose the company', 'submit', 'open the invoices']));
+  expect(code).toBe(0);
+});
+
+test('a failed expect is down, and the flow cannot ask for a retry', async ({ cli, folder, serve }) => {
+  furnish(folder, {
+    'package.json': '{ "type": "module" }',
+    'my (own) flow+.js': `${IMPORT}
+      test.describe.configure({ retries: 2 });
+      test('t', async ({ loginPage, account }) => { ${SIGN_IN} expect(1).toBe(2); });`,
+  });
+  const site = await serve(portal());
+
+  const env = { ...ACCOUNT, LOGIN_URL: `${site.url}/login` };
+  const { code, lines } = await cli.run(['check', './my (own) flow+.js', '--json'], env);
+
+  expect(lines).toMatchObject([{ verdict: 'down', submitted: true }]);
+  expect(site.requests.filter(({ method }) => method === 'POST')).toHaveLength(1);
+  expect(code).toBe(1);
+});
+
+test('a worker that dies is an error that knows the password went out', async ({ cli, folder, serve }) => {
+  furnish(folder, {
+    'dies.js': `const { expect, test } = require('loginwatch/test');
+      test('t', async ({ loginPage, account }) => { ${SIGN_IN} process.kill(process.pid, 'SIGKILL'); });`,
+  });
+  const temp = ownTemp(folder);
+  const site = await serve(portal());
+
+  const env = { ...ACCOUNT, ...temp.env, LOGIN_URL: `${site.url}/login` };
+  const { code, lines } = await cli.run(['check', 'dies', '--json'], env);
+
+  expect(lines).toMatchObject([{ verdict: 'error', reason: 'no-result', submitted: true }]);
+  expect(code).toBe(6);
+  await expect.poll(temp.litter).toEqual([]);
+});
+
+for (const [name, source, says] of [
+  ['does not parse', `${IMPORT} test('t', async () => {`, 'does not load: SyntaxError'],
+  ['has no test', IMPORT, 'has no test'],
+  ['has two tests', `${IMPORT} for (const t of 'ab') test(t, ({ loginPage }) => loginPage.open());`, 'has 2 tests'],
+]) {
+  test(`a flow that ${name} is an error that cannot heal`, async ({ cli, folder, serve }) => {
+    furnish(folder, { 'broken.spec.ts': source });
+    const site = await serve(portal());
+
+    const { code, lines } = await cli.run(['check', 'broken', '--json'], { ...ACCOUNT, LOGIN_URL: site.url });
+
+    expect(lines).toMatchObject([{ verdict: 'error', reason: 'flow-does-not-load' }]);
+    expect(lines[0].message).toContain(`The flow broken.spec.ts ${says}`);
+    expect(site.requests).toEqual([]);
+    expect(code).toBe(6);
+  });
+}
