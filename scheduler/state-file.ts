@@ -1,10 +1,12 @@
-import { readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
+import { replaceFile } from '../common/replace-file.js';
 import { UsageError } from '../common/usage-error.js';
 import { STATE_FORMAT, stateSchema, type State } from './state.js';
 
-const BLOCK = 4096;
+/** Kept at the end of the file, for `overwrite`. */
+const SPARE_ROOM = ' '.repeat(8192);
 const formatSchema = z.object({ format: z.number() });
 
 export function stateFile(watchDir: string): string {
@@ -40,26 +42,18 @@ export function setAside(watchDir: string): string {
   return kept;
 }
 
-/** Replaces the file in one step, or throws and leaves it whole. */
+/** Throws if the state cannot be saved, and then leaves the file as it was. */
 export function writeState(watchDir: string, state: State): void {
   const file = stateFile(watchDir);
-  const draft = `${file}.new`;
   try {
-    writeFileSync(draft, padded(state), { mode: 0o600, flush: true });
-    renameSync(draft, file);
+    replaceFile(file, `${JSON.stringify(state)}${SPARE_ROOM}\n`);
   } catch (error) {
-    rmSync(draft, { force: true });
     if (!isDiskFull(error) || !overwrite(file, state)) throw error;
   }
 }
 
 export function isDiskFull(error: unknown): boolean {
   return ['ENOSPC', 'EDQUOT'].includes((error as NodeJS.ErrnoException).code ?? '');
-}
-
-/** Spare room, which `overwrite` can use. */
-function padded(state: State): string {
-  return `${JSON.stringify(state)}${' '.repeat(BLOCK)}\n`;
 }
 
 /** On a full disk the file's own blocks are all there is. The history gives way to the rejection count and the outbox. */

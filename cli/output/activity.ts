@@ -1,4 +1,4 @@
-import { formatDuration } from '../../common/duration.js';
+import { formatDuration, SECOND } from '../../common/duration.js';
 import { plainLine } from '../../common/plain-text.js';
 import type { Snapshot } from '../../scheduler/snapshot.js';
 import { moment } from './format.js';
@@ -14,5 +14,7 @@ export function activity(snapshot: Snapshot, now = Date.now()): string {
   if (finished) return undelivered > 0 ? 'Delivering the alert' : 'Finished';
   if (paused) return 'Paused; resume it on the status page';
   const wait = nextAt ? Date.parse(nextAt) - now : 0;
-  return nextAt && wait > 0 ? `Next attempt in ${formatDuration(wait)}, at ${moment(nextAt)}` : 'Next attempt now';
+  return nextAt && wait >= SECOND / 2
+    ? `Next attempt in ${formatDuration(wait)}, at ${moment(nextAt)}`
+    : 'Next attempt now';
 }

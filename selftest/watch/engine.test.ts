@@ -128,7 +128,11 @@ test('a clock set back between two ticks costs at most one of them', async ({ ri
 test('neither the state nor a notice holds a secret of the settings or of a URL', async ({ rig }) => {
   const LOGIN_URL = 'http://someone:hush-1@127.0.0.1/login;sid=hush-2?key=hush-3#hush-4';
   rig.script = [() => ({ ...attemptOf('noBrowser'), message: `At ${LOGIN_URL}.`, hints: [`See ${LOGIN_URL}`] })];
-  const engine = await rig.open('watch', { LOGIN_URL, LOGIN_PASSWORD: 'hush-1', ALERT_URL: `${rig.receiver.url}/hush-5` });
+  const engine = await rig.open('watch', {
+    LOGIN_URL,
+    LOGIN_PASSWORD: 'hush-1',
+    ALERT_URL: `${rig.receiver.url}/hush-5`,
+  });
   await engine.tick();
   await engine.ledger.courier.settled();
   expect(rig.disk.state.ended.text).toContain('At http://127.0.0.1/login.');

@@ -38,11 +38,17 @@ const TABLES = [
   { rules: { WATCH_MAX_REJECTIONS: 1 }, rows: { rejected: 'end stopped' } },
   {
     rules: { WATCH_MAX_REJECTIONS: 5 },
-    rows: { 'rejected rejected rejected': '3 needs-you, 12, 12', 'rejected lost lost lost': '3 needs-you, 12, 12, end stopped' },
+    rows: {
+      'rejected rejected rejected': '3 needs-you, 12, 12',
+      'rejected lost lost lost': '3 needs-you, 12, 12, end stopped',
+    },
   },
   {
     rules: { WATCH_MAX_REJECTIONS: 'off' },
-    rows: { 'rejected rejected lost rejected rejected up': '1, 1, 1, 1, 1, end up', 'rejected locked': '1, end stopped' },
+    rows: {
+      'rejected rejected lost rejected rejected up': '1, 1, 1, 1, 1, end up',
+      'rejected locked': '1, end stopped',
+    },
   },
   {
     rules: { WATCH_MODE: 'forever' },
@@ -55,7 +61,10 @@ const TABLES = [
       'up locked': '1, end stopped',
     },
   },
-  { rules: { WATCH_MODE: 'forever', WATCH_MAX_REJECTIONS: 'off' }, rows: { 'rejected rejected up': '1, 1 down, 1 up' } },
+  {
+    rules: { WATCH_MODE: 'forever', WATCH_MAX_REJECTIONS: 'off' },
+    rows: { 'rejected rejected up': '1, 1 down, 1 up' },
+  },
 ] as const;
 
 for (const { rules, rows } of TABLES) {

@@ -76,8 +76,9 @@ const PROMISES = {
   'only a pass alerts up': (log) => log.every((step) => step.alert?.event !== 'up' || passed(step)),
 
   'a watch never ends without an alert, and until-up ends at its first pass': (log, { WATCH_MODE }) =>
-    log.every((step) => !!step.state.ended === (step.alert?.event === 'stopped' || (passed(step) && WATCH_MODE === 'until-up'))) &&
-    log.every((step) => !step.state.ended || step.alert),
+    log.every(
+      (step) => !!step.state.ended === (step.alert?.event === 'stopped' || (passed(step) && WATCH_MODE === 'until-up')),
+    ) && log.every((step) => !step.state.ended || step.alert),
 
   'no two passwords go out within half an interval': (log) =>
     pairs(log.filter((step) => step.submitted)).every(([a, b]) => b.ended - a.ended >= EVERY / 2),
@@ -96,7 +97,10 @@ const PROMISES = {
     }),
 
   'a watch that has not ended is due again within the longest back-off': (log, settings) =>
-    log.every(({ state, startedAt }) => state.ended || dueAt(state, settings, 'schedule') - Date.parse(startedAt) <= HOUR + 2 * EVERY),
+    log.every(
+      ({ state, startedAt }) =>
+        state.ended || dueAt(state, settings, 'schedule') - Date.parse(startedAt) <= HOUR + 2 * EVERY,
+    ),
 
   'between passes, each trouble but a human check is alerted once': (log) =>
     outages(log).every((steps) => {

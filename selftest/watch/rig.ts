@@ -42,7 +42,10 @@ export const test = base.extend({
       alerts: () => receiver.requests.filter(({ path }) => path === '/alerts').map(({ body }) => JSON.parse(body)),
       async open(mode, env = {}, clock = systemClock) {
         const login = { LOGIN_URL: 'http://127.0.0.1/login', LOGIN_PASSWORD: 'pass-4-watch', WATCH_PROBE_EVERY: 'off' };
-        const settings = loadSettings({ env: { ...login, ALERT_URL: `${receiver.url}/alerts`, ...env }, envFile: false });
+        const settings = loadSettings({
+          env: { ...login, ALERT_URL: `${receiver.url}/alerts`, ...env },
+          envFile: false,
+        });
         const save = (state) => {
           if (!rig.disk.full) rig.disk.state = structuredClone(state);
           return !rig.disk.full;

@@ -25,7 +25,9 @@ test('a watch does not end until its alert is delivered', async ({ rig }) => {
   let tries = 0;
   rig.receiver.routes['/alerts'] = () => (++tries < 3 ? { status: 503 } : 'ok');
   rig.script = ['up'];
-  await (await rig.watch('watch')).done;
+  await (
+    await rig.watch('watch')
+  ).done;
   expect([tries, rig.starts.length]).toEqual([3, 1]);
 });
 

@@ -1,0 +1,91 @@
+import { expect } from '@playwright/test';
+import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { startDemoSite } from '../../demo/site.js';
+import { ANSWER, logged, PASSWORD, test } from './scene.js';
+
+test('watch reports each failure, alerts once on the pass, and then stays finished', async ({ cli, scene }) => {
+  scene.answer(() => (scene.logins() === 1 ? ANSWER.down : ANSWER.up));
+  const env = { ...scene.env, LOGIN_URL: `${scene.env.LOGIN_URL}?key=query-token` };
+  const run = await cli.run(['watch'], env);
+  expect(run.code).toBe(0);
+  expect(run.lines).toHaveLength(run.stdout.trim().split('\n').length);
+  expect(logged(run, 'attempt')).toMatchObject([
+    { number: 1, verdict: 'down' },
+    { number: 2, verdict: 'up', reportDir: expect.stringContaining(scene.dir) },
+  ]);
+  const downSince = logged(run, 'attempt')[0].startedAt;
+  expect(scene.alerts()).toMatchObject([{ event: 'up', site: `127.0.0.1:${scene.site.port}`, attempts: 2, downSince }]);
+  expect(run.stdout + readFileSync(scene.file)).not.toMatch(new RegExp(`${PASSWORD}|query-token|/alerts`));
+  expect(statSync(scene.file).mode & 0o077).toBe(0);
+
+  expect((await cli.run(['tick'], env)).code).toBe(0);
+  const stay = cli.start(['watch', '--stay'], env);
+  await expect.poll(() => stay.output.stdout).toContain('has finished');
+  const page = /Status: (http[^"]+)/.exec(stay.output.stdout)![1];
+  expect((await fetch(`${page}/healthz`)).status).toBe(200);
+  expect((await cli.run(['status', '--json'])).lines).toMatchObject([
+    { finished: true, verdict: 'up', attempts: 2, downSince: null, nextAt: null, undelivered: 0, running: true },
+  ]);
+  expect([scene.logins(), scene.alerts().length]).toEqual([2, 1]);
+});
+
+test('tick attempts only when due, beats each time, and starts afresh after reset', async ({ cli, scene }) => {
+  scene.answer(ANSWER.down);
+  const env = { ...scene.env, WATCH_EVERY: '1h', HEARTBEAT_URL: `${scene.receiver.url}/beat` };
+  expect((await cli.run(['tick'], env)).code).toBe(0);
+  const early = await cli.run(['tick'], env);
+  expect([early.code, early.stdout]).toEqual([0, expect.stringContaining('No attempt is due')]);
+  expect([scene.logins(), scene.receiver.requests.length]).toEqual([1, 2]);
+  const [status] = (await cli.run(['status', '--json'])).lines;
+  expect(status).toMatchObject({ finished: false, verdict: 'down', attempts: 1, running: false });
+  expect((Date.parse(status.nextAt) - Date.parse(status.downSince)) / 3_600_000).toBeCloseTo(1, 1);
+
+  expect((await cli.run(['reset'])).code).toBe(0);
+  expect((await cli.run(['status', '--json'])).lines).toMatchObject([{ verdict: null, attempts: 0, nextAt: null }]);
+});
+
+for (const command of ['watch', 'tick']) {
+  test(`${command} exits 6 when loginwatch cannot work, and 7 when that alert is refused`, async ({ cli, scene }) => {
+    writeFileSync(join(scene.dir, '..', 'broken.spec.ts'), 'this does not parse (');
+    const alone = await cli.run([command, 'broken'], { ...scene.env, ALERT_URL: '', WATCH_DIR: 'other' });
+    expect(alone.code).toBe(6);
+    expect(logged(alone, 'warning')[0].msg).toContain('ALERT_URL is not set');
+    expect(logged(alone, 'alert')).toMatchObject([{ alert: { event: 'stopped', reason: 'flow-does-not-load' } }]);
+
+    scene.receiver.routes['*'] = { status: 410 };
+    expect((await cli.run([command, 'broken'], scene.env)).code).toBe(7);
+  });
+}
+
+test('a hand-off is alerted while the browser waits, and not again when it runs out', async ({ cli, scene }) => {
+  const site = await startDemoSite({ humanCheck: 'stubborn' });
+  const watch = cli.start(['watch'], { ...scene.env, LOGIN_URL: site.url, WATCH_EVERY: '1h', HANDOFF_WAIT: '2s' });
+  await expect.poll(() => logged(watch, 'attempt'), { timeout: 150_000 }).toMatchObject([{ verdict: 'challenged' }]);
+  await expect.poll(() => logged(watch, 'delivery')).toHaveLength(1);
+  await site.close();
+  expect(scene.state().outbox).toHaveLength(1);
+  expect(scene.alerts()).toMatchObject([{ event: 'needs-you', text: expect.stringContaining('pass it within 2 s') }]);
+});
+
+test('a STATUS_PORT that is taken is refused before any login', async ({ cli, scene }) => {
+  const run = await cli.run(['watch'], { ...scene.env, STATUS_PORT: String(scene.receiver.port) });
+  expect([run.code, run.stderr]).toEqual([2, expect.stringContaining('STATUS_PORT')]);
+  expect(scene.site.requests).toEqual([]);
+});
+
+test('start with no LOGIN_ setting runs the demo, which leaves the user alone', async ({ cli, scene, folder }) => {
+  writeFileSync(join(folder, '.env'), `ALERT_URL=${scene.receiver.url}/alerts\nWATCH_MODE=forever\n`);
+  const run = await cli.run(['start'], { HEARTBEAT_URL: scene.receiver.url, VISION: 'true', BROWSER_HEADLESS: 'true' });
+  expect(run.code).toBe(0);
+  expect(run.lines[0].msg).toContain('this is the demo');
+  expect(logged(run, 'attempt').map(({ verdict }) => verdict)).toEqual(['down', 'down', 'up']);
+  expect(run.stdout).toMatch(/webhook received.*works again \(down .*, 3 attempts\)/);
+  expect(scene.receiver.requests).toEqual([]);
+  expect([scene.dir, logged(run, 'attempt')[0].reportDir].filter((path) => existsSync(path))).toEqual([]);
+});
+
+test('start with half a configuration is an error, not the demo', async ({ cli }) => {
+  const run = await cli.run(['start'], { LOGIN_USERNAME: 'someone' });
+  expect(run).toMatchObject({ code: 2, stdout: '', stderr: expect.stringMatching(/LOGIN_URL[^]*LOGIN_PASSWORD/) });
+});

@@ -1,0 +1,70 @@
+import { expect } from '@playwright/test';
+import { existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { loadSettings } from '../../common/settings/load.js';
+import { openFolder } from '../../scheduler/folder.js';
+import { readState, writeState } from '../../scheduler/state-file.js';
+import { targetOf } from '../../scheduler/target.js';
+import { test } from './scene.js';
+import { play } from './story.js';
+
+const SAMPLE = readFileSync(new URL('state-format-1.json', import.meta.url), 'utf8');
+const SAMPLE_LOGIN = { LOGIN_URL: 'https://example.com/login', LOGIN_USERNAME: 'someone', LOGIN_PASSWORD: 'sample' };
+
+test('a state of format 1 opens, and status shows it', async ({ cli, scene }) => {
+  scene.plant(SAMPLE);
+  expect((await cli.run(['status', '--json'])).lines).toMatchObject([
+    { finished: false, verdict: 'rejected', attempts: 3, downSince: '2026-03-01T12:00:00.000Z', undelivered: 1 },
+  ]);
+  const { stdout } = await cli.run(['status'], { VISION: 'true', LOGIN_PASSWORD: 'not-shown' });
+  expect(stdout).toMatch(/^https:\/\/example\.com\/login: rejected/);
+  expect(stdout).toMatch(
+    /Not running[^]*3 \(2 down, 1 rejected\)[^]*1 of 3[^]*not yet delivered[^]*0 of 50 calls[^]*#3/,
+  );
+  expect(stdout).not.toContain('not-shown');
+  expect((await cli.run(['reset'])).stdout).toContain('had not been delivered');
+});
+
+test("format 1's fingerprint matches its credentials, and no others", async () => {
+  const { target } = JSON.parse(SAMPLE);
+  const fingerprint = async (env, before) =>
+    (await targetOf(loadSettings({ env: { ...SAMPLE_LOGIN, ...env }, envFile: false }), before)).fingerprint;
+  expect(await fingerprint({}, target)).toBe(target.fingerprint);
+  expect(await fingerprint({ LOGIN_USERNAME: 'other' }, target)).not.toBe(target.fingerprint);
+  expect(await fingerprint({}, undefined)).not.toBe(target.fingerprint);
+});
+
+test('status and reset make no folder where no watch has run', async ({ cli, scene }) => {
+  expect(await cli.run(['status'])).toMatchObject({ code: 0, stdout: expect.stringContaining('No watch has run') });
+  expect(await cli.run(['reset'])).toMatchObject({ code: 0, stdout: expect.stringContaining('no watch to forget') });
+  expect(existsSync(scene.dir)).toBe(false);
+});
+
+test('a newer format is refused, untouched', async ({ cli, scene }) => {
+  scene.plant('{"format":2}');
+  for (const command of ['watch', 'status', 'reset']) {
+    expect(await cli.run([command], scene.env)).toMatchObject({ code: 2, stderr: expect.stringContaining('newer') });
+  }
+  expect([readdirSync(scene.dir), readFileSync(scene.file, 'utf8')]).toEqual([['state.json'], '{"format":2}']);
+});
+
+for (const content of ['', 'null', SAMPLE.slice(0, 200), '{"format":1}', '\0'.repeat(64)]) {
+  test(`a damaged state of ${content.length} bytes is set aside and reported`, async ({ scene }) => {
+    scene.plant(content);
+    const notices = [];
+    const opened = await openFolder(scene.dir, (notice) => notices.push(notice));
+    opened.close();
+    const [kept] = readdirSync(scene.dir);
+    expect([opened.found, readFileSync(join(scene.dir, kept), 'utf8')]).toEqual([undefined, content]);
+    expect(notices).toEqual([{ type: 'warning', text: expect.stringContaining(kept) }]);
+  });
+}
+
+test('on a full disk the history gives way, and the rejection count is kept', async ({ folder }) => {
+  test.skip(!existsSync('/dev/full'), 'Needs a file that is always full.');
+  writeState(folder, play('down').state);
+  symlinkSync('/dev/full', join(folder, `state.json.${process.pid}.tmp`));
+  writeState(folder, play(`${'down '.repeat(200)}rejected`).state);
+  const { account, history } = readState(folder);
+  expect([account.rejections, history.at(-1).number, history.length < 200]).toEqual([1, 201, true]);
+});
