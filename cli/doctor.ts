@@ -25,7 +25,11 @@ export async function run({ envFile }: Invocation): Promise<number> {
   for (const [subject, check] of Object.entries(checks)) {
     const findings = await Promise.resolve()
       .then(check)
-      .catch((error: unknown): Finding => ({ subject, state: 'problem', text: plainLine(String(error)) }));
+      .catch((error: unknown): Finding => ({
+        subject,
+        state: 'problem',
+        text: plainLine((error as Error).message, 500),
+      }));
     for (const finding of [findings].flat()) {
       console.log(`${finding.state.padEnd(9)}${finding.subject.padEnd(11)}${finding.text}`);
       if (finding.state === 'problem') problems++;

@@ -1,8 +1,9 @@
 import { execFile } from 'node:child_process';
-import { accessSync, constants, existsSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { accessSync, constants, existsSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { sendTestAlert } from '../alerts/test-alert.js';
+import { replaceFile } from '../common/replace-file.js';
 import { loadSettings } from '../common/settings/load.js';
 import type { Settings } from '../common/settings/schema.js';
 import { DEFAULT_ENV_FILE } from '../common/settings/variables.js';
@@ -32,7 +33,7 @@ async function setUp(dialogue: Dialogue, path: string): Promise<number | 'watch'
   }
   writing(path, () => accessSync(dirname(path), constants.W_OK));
   const text = await askForEnvFile(dialogue);
-  writing(path, () => writePrivately(path, text, replace));
+  writing(path, () => (replace ? replaceFile(path, text) : writeFileSync(path, text, { mode: 0o600, flag: 'wx' })));
   dialogue.say(`Wrote ${path}, which only you can read.`);
   for (const name of Object.keys(process.env).filter((name) => ASKED.test(name) && process.env[name])) {
     dialogue.warn(`${name} is set in the environment, which wins over ${path}. Unset it to use your answer.`);
@@ -53,11 +54,11 @@ async function setUp(dialogue: Dialogue, path: string): Promise<number | 'watch'
 /** In a process of its own, so that a watch that follows does not carry Playwright. */
 function showFields(dialogue: Dialogue, settings: Settings, path: string): Promise<void> {
   return new Promise((resolve) => {
-    execFile(process.execPath, [MAIN, 'inspect', '--env', path, settings.LOGIN_URL], (error, stdout, stderr) => {
-      dialogue.say((stdout + stderr).trim());
+    execFile(process.execPath, [MAIN, 'inspect', '--env', path, settings.LOGIN_URL], (error, stdout) => {
+      if (stdout) dialogue.say(stdout.trim());
       if (error)
         dialogue.warn(
-          'No login form was seen. That is to be expected while the site is down; if it is not, run "loginwatch doctor".',
+          'The page could not be looked at. Unless the site is down, run "loginwatch doctor" to find out why.',
         );
       resolve();
     });
@@ -69,18 +70,6 @@ async function testAlerts(dialogue: Dialogue, settings: Settings): Promise<boole
   if (results.length === 0) dialogue.warn('With no ALERT_URL, alerts appear only in the terminal.');
   for (const result of results) dialogue[result.problem ? 'warn' : 'say'](testResultLine(result));
   return results.every(({ problem }) => !problem);
-}
-
-function writePrivately(path: string, text: string, replace: boolean): void {
-  // A new file, because an old one would keep its permissions, and be lost if the write failed.
-  const target = replace ? `${path}.${process.pid}.tmp` : path;
-  writeFileSync(target, text, { mode: 0o600, flag: 'wx' });
-  if (!replace) return;
-  try {
-    renameSync(target, path);
-  } finally {
-    rmSync(target, { force: true });
-  }
 }
 
 function writing(path: string, act: () => void): void {

@@ -1,5 +1,7 @@
 import { existsSync, mkdtempSync, rmdirSync, statfsSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { isHeld } from '../../scheduler/lock.js';
+import { readState } from '../../scheduler/state-file.js';
 import type { Finding } from './finding.js';
 
 const MEGABYTE = 1024 * 1024;
@@ -30,6 +32,16 @@ export function checkFolder(folder: string): Finding {
     };
   }
   if (nearest !== folder) return { subject, state: 'ok', text: `${folder} can be made` };
+  if (readState(folder) === 'damaged') {
+    return {
+      subject,
+      state: 'note',
+      text: `The state in ${folder} is damaged. The next watch sets it aside and starts afresh.`,
+    };
+  }
+  if (isHeld(folder)) {
+    return { subject, state: 'note', text: `A watch is running in ${folder}. A second one needs its own WATCH_DIR.` };
+  }
   return isShared(folder)
     ? { subject, state: 'note', text: `Other users can read ${folder}. Run "chmod 700" on it.` }
     : { subject, state: 'ok', text: `${folder} is private and can be written` };

@@ -1,4 +1,4 @@
-import { confirm, intro, isCancel, log, outro, password, text } from '@clack/prompts';
+import { confirm, intro, isCancel, log, outro, password, S_BAR, text } from '@clack/prompts';
 import { UsageError } from '../../common/usage-error.js';
 import type { Dialogue } from './dialogue.js';
 
@@ -6,7 +6,9 @@ export function terminalDialogue(): Dialogue {
   intro('loginwatch');
   return {
     async ask(question) {
-      const options = { message: question.message, validate: (answer = '') => question.check(answer) };
+      // Unlike confirm, these prompts do not draw the margin of further lines.
+      const message = question.message.replaceAll('\n', `\n${S_BAR}  `);
+      const options = { message, validate: (answer = '') => question.check(answer) };
       const answer = await (question.hidden ? password({ ...options, clearOnError: true }) : text(options));
       if (isCancel(answer)) throw new UsageError('Cancelled. Nothing was written.');
       return answer;
