@@ -13,7 +13,7 @@ export interface Format {
 
 /** The alert's text as one literal line within a receiver's limit. Only words are cut, never the link. */
 export function fit(alert: Alert, format: Format): string {
-  const { limit, size = (text) => text.length, escape = (words) => words } = format;
+  const { limit, size = (text: string) => text.length, escape = (words: string) => words } = format;
   const parts = alert.link ? alert.text.split(alert.link) : [alert.text];
   const link = alert.link && (format.link?.(alert.link) ?? alert.link);
   const cutTo = (length: number) => {

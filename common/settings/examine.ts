@@ -2,6 +2,7 @@ import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { MINUTE, SECOND } from '../duration.js';
 import { isLoopback } from '../loopback.js';
+import { isSessionCookie } from '../session-cookie.js';
 import { withoutUrlCredentials } from './credentials.js';
 import { findMistyped } from './mistyped.js';
 import type { Problem } from './problems.js';
@@ -36,10 +37,7 @@ export function examineSettings(source: Source, purpose: 'login' | 'general'): E
   const env = source.env ?? process.env;
   const WATCH_DIR = resolve(values.WATCH_DIR.replace(/^~(?=$|[/\\])/, homedir));
   const HANDOFF_WAIT = values.HANDOFF_WAIT ?? (isAttended(values, variables) ? 3 * MINUTE : 0);
-  const warnings = [...gathered.warnings, ...mistyped.warnings];
-  if (/^(['"]).*\1$/.test(env.LOGIN_PASSWORD ?? '')) {
-    warnings.push('LOGIN_PASSWORD has quotes round it in the environment, and they are sent as part of it.');
-  }
+  const warnings = [...gathered.warnings, ...mistyped.warnings, ...doubts(values, env)];
   // A child may have another folder and a display of its own, so these two are settled here.
   const pinned = { ...variables, WATCH_DIR, HANDOFF_WAIT: `${HANDOFF_WAIT}ms` };
   const inEnvironment = problems.some(({ name }) => name === path || (env[name] && !fromFile.has(name)));
@@ -88,6 +86,17 @@ function missing({ LOGIN_URL, LOGIN_PASSWORD, VISION, ANTHROPIC_API_KEY }: Value
         fix: 'is required with VISION=true; set it, or turn VISION off',
       },
   ].filter((problem) => problem !== false);
+}
+
+function doubts({ LOGIN_KEEP_COOKIES }: Values, env: NodeJS.ProcessEnv): string[] {
+  const warnings = LOGIN_KEEP_COOKIES.filter(isSessionCookie).map(
+    (name) => `LOGIN_KEEP_COOKIES names ${name}, a session cookie. It is not kept: each attempt must sign in afresh.`,
+  );
+  // "docker run --env-file" keeps them.
+  if (/^(['"]).*\1$/.test(env.LOGIN_PASSWORD ?? '')) {
+    warnings.push('LOGIN_PASSWORD has quotes round it in the environment, and they are sent as part of it.');
+  }
+  return warnings;
 }
 
 /** Whether a person could see the browser. */

@@ -145,6 +145,13 @@ test('names that may belong to a flow or another program are no error', ({ folde
   ]);
 });
 
+test('warns of values that will not do what was meant', () => {
+  expect(load({ LOGIN_KEEP_COOKIES: 'device PHPSESSID', LOGIN_PASSWORD: '"hunter2"' })).toMatchObject({
+    LOGIN_PASSWORD: '"hunter2"',
+    warnings: [expect.stringContaining('PHPSESSID, a session cookie'), expect.stringContaining('has quotes')],
+  });
+});
+
 test('a half-filled or unreadable configuration is not taken for none', ({ folder }) => {
   const has = (text: string) => hasLoginSettings({ env: {}, envFile: save(folder, 'a.env', text) });
   expect(['LOGIN_USERNAME=a', 'login_url=a', 'LOGIN_PASSWORD="a'].map(has)).toEqual([true, true, true]);
