@@ -9,9 +9,12 @@ import type { Question } from './questions.js';
 import type { Shot } from './shot.js';
 import { VisionError } from './vision-error.js';
 
-export type Attach = (name: string, content: { body: Buffer | string; contentType: string }) => Promise<void>;
+interface Report {
+  attach(name: string, content: { body: Buffer | string; contentType: string }): Promise<void>;
+}
+
 /** Runs `work` as a step of the report. */
-export type Step = <T>(title: string, work: (report: { attach: Attach }) => Promise<T>) => Promise<T>;
+export type Step = <T>(title: string, work: (report: Report) => Promise<T>) => Promise<T>;
 
 /** Replies by the digest of what was sent, so that the same screenshot is not sent twice. */
 export interface Replies {
@@ -47,13 +50,13 @@ export class Asker {
     { region, before }: { region?: Box; before?: Shot } = {},
   ): Promise<Result> {
     const { camera, offLimits, scrub, remainingMs, step } = this.parts;
-    return step(`Vision: ${plainLine(scrub(question.title))}`, async ({ attach }) => {
+    return step(`Vision: ${plainLine(scrub(question.title))}`, async (report) => {
       try {
         const refusal = offLimits.refuseQuestion(question.subject);
         if (refusal) throw new VisionError('misuse', refusal);
         const deadline = new Deadline(remainingMs());
         const shot = await camera.shoot(deadline, region);
-        const reply = await this.#reply(question, before ? [before, shot] : [shot], deadline, attach);
+        const reply = await this.#reply(question, before ? [before, shot] : [shot], deadline, report);
         return await conclude({ reply, shot, deadline });
       } catch (error) {
         const problem = error instanceof VisionError ? error.problem : 'unavailable';
@@ -63,7 +66,7 @@ export class Asker {
     });
   }
 
-  async #reply<Reply>(question: Question<Reply>, shots: Shot[], deadline: Deadline, attach: Attach): Promise<Reply> {
+  async #reply<Reply>(question: Question<Reply>, shots: Shot[], deadline: Deadline, report: Report): Promise<Reply> {
     const { model, scrub, replies } = this.parts;
     const { schema } = question;
     const images = shots.map(({ picture }) => picture.toPng());
@@ -87,12 +90,12 @@ export class Asker {
       return answer;
     } finally {
       const body = JSON.stringify({ question: prompt, model: model.name, ...record }, null, 2);
-      await attach('vision answer', { body, contentType: 'application/json' });
+      await report.attach('vision answer', { body, contentType: 'application/json' });
       const boxes = record.answer ? question.boxes(record.answer).filter((box) => box !== null) : [];
       for (const shot of shots) {
         const isLast = shot === shots.at(-1);
         const body = shot.picture.outline(isLast ? boxes : [], OUTLINE_COLOUR).toPng();
-        await attach(isLast ? 'vision screenshot' : 'vision screenshot before', { body, contentType: 'image/png' });
+        await report.attach(isLast ? 'vision screenshot' : 'vision screenshot before', { body, contentType: 'image/png' });
       }
     }
   }

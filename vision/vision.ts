@@ -179,4 +179,6 @@ async function scroll(page: Page, area: Box, direction: keyof typeof DIRECTIONS)
   const [across, down] = DIRECTIONS[direction];
   await page.mouse.move(x, y);
   await page.mouse.wheel(across * area.width * SCROLL_SHARE, down * area.height * SCROLL_SHARE);
+  // The wheel takes effect with the next frame, and the next question must see that.
+  await page.evaluate(() => new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn))));
 }
