@@ -33,8 +33,6 @@ export default class AttemptReporter implements Reporter {
       this.#flowIsBroken(`has ${tests.length} tests. A flow is one test, so that an attempt is one login.`);
       for (const test of tests) testRun.exclude(test);
     }
-    // A flow's own retries would send the password again.
-    for (const test of tests) test.retries = 0;
     return Promise.resolve();
   }
 
@@ -51,6 +49,8 @@ export default class AttemptReporter implements Reporter {
   }
 
   onTestEnd(test: TestCase, result: TestResult): void {
+    // A flow's own retries would send the password again. Playwright sets this anew after each run.
+    test.retries = 0;
     const problem = result.error && describe(result.error);
     if (test.expectedStatus === 'skipped') this.#flowIsBroken('skips its test.');
     // Playwright's own `test` passes with no verdict, or looks for Playwright's own browser.

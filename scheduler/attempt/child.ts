@@ -1,10 +1,9 @@
 import { spawn } from 'node:child_process';
-import { writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { join, parse } from 'node:path';
-import { fileURLToPath, pathToFileURL } from 'node:url';
+import { fileURLToPath } from 'node:url';
 import { ASSIGNMENT_VARIABLE, workPaths, type Assignment } from '../../common/assignment.js';
 import { killRecorded, killTree } from '../../infra/processes.js';
+import { writeEntry } from './entry.js';
 import { STOCK_FLOW } from './flow.js';
 
 export interface Child {
@@ -21,8 +20,7 @@ const NOT_INHERITED = /^(DEBUG(_FILE)?$|PWDEBUG|PWTEST_|PW_(TEST|RUNNER)_|PLAYWR
 export function startChild(assignment: Assignment, variables: Record<string, string>): Child {
   const { workDir, flow } = assignment;
   const { entry, processes } = workPaths(workDir);
-  // Playwright walks the whole folder of a spec, which may be the user's home. This one holds nothing else.
-  writeFileSync(join(entry, `${parse(flow).name}.mjs`), `import ${JSON.stringify(pathToFileURL(flow))};\n`);
+  writeEntry(flow, entry);
 
   const cli = createRequire(import.meta.url).resolve('@playwright/test/cli');
   const child = spawn(process.execPath, [cli, 'test', '--config', CONFIG], {

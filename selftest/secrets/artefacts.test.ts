@@ -1,0 +1,138 @@
+import { expect } from '@playwright/test';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { PASSWORD as DEMO_PASSWORD } from '../../demo/shop.js';
+import { furnish, ownTemp } from '../attempt/own-folder.js';
+import { ACCOUNT, LOGIN_FORM } from '../attempt/portal.js';
+import { ROOT, startProcess } from '../support/process.js';
+import { redirect, type Routes } from '../support/server.js';
+import { test } from '../support/test.js';
+import { contents, leaks } from './leaks.js';
+
+const PLANTED = {
+  cookie: 'cookie-5f3a9c1e77',
+  storage: 'stored-81bd02aa64',
+  bearer: 'bearer-c49e7710fd',
+  body: 'unnamed value in a reply',
+  hidden: 'hidden form value',
+  url: 'plainwordsintheurl',
+  header: 'owner-header-2b6e91',
+  pin: 'pin-7391-0482',
+  typed: 'typed with no fixture',
+};
+const SECRETS = [ACCOUNT.LOGIN_PASSWORD, ...Object.values(PLANTED)];
+const SETTINGS = { ...ACCOUNT, LOGIN_HEADERS: JSON.stringify({ 'x-owner': PLANTED.header }), PIN: PLANTED.pin };
+
+/** A site that shows its secrets wherever it can. */
+const CARELESS: Routes = {
+  '/login': LOGIN_FORM.replace('<button>', `<input type="hidden" name="c" value="${PLANTED.hidden}"><button>`),
+  'POST /session': () => redirect(`/home?ticket=${PLANTED.url}`, { 'set-cookie': `sid=${PLANTED.cookie}; HttpOnly` }),
+  '/api': { json: { access_token: PLANTED.bearer, other: PLANTED.body } },
+  '/home': `<h1>Welcome</h1><a href="/logout">Sign out</a><input aria-label="Note"><p id="echo"></p><script>
+    const password = ${JSON.stringify(ACCOUNT.LOGIN_PASSWORD)};
+    localStorage.auth = JSON.stringify({ value: '${PLANTED.storage}' });
+    echo.textContent = [password, encodeURIComponent(password), '${PLANTED.cookie}', localStorage.auth].join(' ');
+    fetch('/api').then((reply) => reply.json()).then(({ access_token }) => {
+      console.log(access_token, { password });
+      return fetch('/api', { method: 'POST', headers: { authorization: 'Bearer ' + access_token }, body: password });
+    });</script>`,
+};
+
+const CARELESS_FLOW = `import { writeFileSync } from 'node:fs';
+  import { gzipSync } from 'node:zlib';
+  import { expect, test } from 'loginwatch/test';
+  test('t', async ({ page, loginPage, account, secret }, info) => {
+    await loginPage.open();
+    await loginPage.enter(account);
+    await loginPage.submit();
+    await expect(loginPage).toBeSignedIn();
+    await test.step('use ' + secret('PIN'), async () => {
+      await page.getByLabel('Note').fill(process.env.TYPED);
+      for (const key of 'ЖЩ') await page.keyboard.insertText(key);
+    });
+    await page.request.post(new URL('/api', page.url()).href, { data: { password: account.password } });
+    console.log(account.password, '${PLANTED.pin}');
+    process.stderr.write(Buffer.from('x' + account.password).toString('base64'));
+    for (let line = 0; line < 200; line++) console.log('chatter '.repeat(1000));
+    writeFileSync(info.outputPath('note.txt'), account.password);
+    await info.attach('note', { path: info.outputPath('note.txt') });
+    await info.attach('packed', { body: gzipSync(account.password) });
+    await expect(page.locator('#echo')).toHaveText(account.password + '!', { timeout: 500 });
+  });`;
+
+test('check leaves no secret in its output, report or trace', async ({ cli, folder, serve }) => {
+  furnish(folder, { 'careless.mts': CARELESS_FLOW });
+  const site = await serve(CARELESS);
+
+  const env = { ...SETTINGS, LOGIN_URL: `${site.url}/login`, TYPED: PLANTED.typed };
+  const { stdout, stderr, lines } = await cli.run(['check', 'careless', '--json'], env);
+
+  expect(lines).toMatchObject([{ verdict: 'down', submitted: true }]);
+  const files = contents(join(folder, '.loginwatch'));
+  expect(leaks({ ...files, stdout, stderr }, SECRETS)).toEqual([]);
+  const named = (part: RegExp) =>
+    Object.entries(files)
+      .flatMap(([name, text]) => (part.test(name) ? [text] : []))
+      .join();
+  expect(named(/\.trace$|!.*\.json$|\.md$/)).not.toMatch(/[ЖЩ]/);
+  expect(named(/\.trace$/)).toContain('Welcome');
+  expect(named(/\.md$/)).toContain('toHaveText');
+  expect(named(/\.network$/)).toContain('/session');
+  expect(named(/\.network$/)).not.toMatch(/"name":"(cookie|set-cookie|authorization|x-owner)"/i);
+  expect(named(/index\.html!/)).toContain('packed (deleted)');
+  expect(named(/index\.html!/).length).toBeLessThan(500_000);
+});
+
+function playwrightTest(folder: string, args: string[], env: NodeJS.ProcessEnv) {
+  const cli = join(ROOT, 'node_modules/@playwright/test/cli.js');
+  const paths = ['--config', join(ROOT, 'playwright.config.ts'), '--output', join(folder, 'out/results')];
+  return startProcess(process.execPath, [cli, 'test', 'tests/login.spec.ts', ...paths, ...args], folder, {
+    PLAYWRIGHT_HTML_OUTPUT_DIR: join(folder, 'out/report'),
+    ...env,
+  }).done;
+}
+
+test('plain playwright test passes against the demo when nothing is set, and is scrubbed', async ({ folder }) => {
+  const temp = ownTemp(folder);
+
+  const { code, stdout, stderr } = await playwrightTest(folder, [], temp.env);
+
+  expect(code, stdout + stderr).toBe(0);
+  const files = contents(join(folder, 'out'));
+  expect(Object.keys(files).filter((name) => name.endsWith('!test.trace'))).toHaveLength(2);
+  expect(leaks({ ...files, stdout, stderr }, [DEMO_PASSWORD])).toEqual([]);
+  expect(existsSync(join(folder, '.loginwatch'))).toBe(false);
+  expect(temp.litter().filter((name) => !name.startsWith('playwright-transform-cache'))).toEqual([]);
+});
+
+test('other reporters are scrubbed too', async ({ folder, serve }) => {
+  const site = await serve(CARELESS);
+  const json = join(folder, 'out/result.json');
+
+  const { code, stdout, stderr } = await playwrightTest(folder, ['--reporter=list,json,html'], {
+    ...SETTINGS,
+    LOGIN_URL: `${site.url}/login`,
+    LOGIN_DOWN_TEXT: 'Welcome',
+    PLAYWRIGHT_JSON_OUTPUT_FILE: json,
+    PLAYWRIGHT_LIST_PRINT_STEPS: '1',
+  });
+
+  expect(code, stdout + stderr).toBe(1);
+  expect(JSON.parse(readFileSync(json, 'utf8')).stats.unexpected).toBe(1);
+  expect(leaks({ ...contents(join(folder, 'out')), stdout, stderr }, SECRETS)).toEqual([]);
+  const names = readdirSync(join(folder, 'out'), { recursive: true, encoding: 'utf8' });
+  const shared = names.filter((name) => statSync(join(folder, 'out', name)).mode & 0o077);
+  expect(process.platform === 'win32' ? [] : shared).toEqual([]);
+});
+
+test('plain playwright test refuses half the settings, and the blob reporter', async ({ folder }) => {
+  const LOGIN_URL = 'http://127.0.0.1:9/';
+  const half = await playwrightTest(folder, [], { LOGIN_URL });
+  expect(half).toMatchObject({ code: 2, stderr: expect.stringContaining('LOGIN_PASSWORD') });
+  expect(half.stderr).not.toMatch(/^\s+at /m);
+
+  const env = { ...ACCOUNT, LOGIN_URL, PLAYWRIGHT_BLOB_OUTPUT_DIR: join(folder, 'blob') };
+  const blob = await playwrightTest(folder, ['--reporter=blob'], env);
+  expect(blob.stdout + blob.stderr).toContain('The blob reporter');
+  expect(blob.code).toBe(1);
+});
