@@ -1,7 +1,7 @@
 import type { Locator, Page } from '@playwright/test';
 import { createHash } from 'node:crypto';
 import type { ControlRole } from '../fallback.js';
-import { isEntry, isOtherWayIn, isSearch, isShown } from '../form/choose/groups.js';
+import { isEntry, isOtherWayIn, isSearch, isShown } from '../form/choose/control.js';
 import { chooseLogin } from '../form/choose/login.js';
 import { isLoginPassword } from '../form/find.js';
 import { locate, look, type View } from '../form/look.js';
