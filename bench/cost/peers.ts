@@ -1,0 +1,65 @@
+import { writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+export const BIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
+
+const require = createRequire(import.meta.url);
+const LAUNCH = '{ headless: false, executablePath: process.env.BROWSER_PATH }';
+const STEPS = `
+  await page.goto(process.env.LOGIN_URL);
+  await page.getByLabel('Email').fill(process.env.LOGIN_USERNAME);
+  await page.getByLabel('Password').fill(process.env.LOGIN_PASSWORD);
+  await page.getByRole('button', { name: 'Sign in' }).click();
+  await page.getByRole('button', { name: 'Sign out' }).waitFor();
+`;
+
+export const LOGINWATCH = 'loginwatch check';
+export const HAND_WRITTEN = 'hand-written spec';
+
+/** Writes each peer's files into `folder`, and gives the arguments for node that run each contender there. */
+export function contenders(folder: string): Map<string, string[]> {
+  const write = (name: string, text: string) => writeFileSync(join(folder, name), text);
+  const from = (module: string) => JSON.stringify(require.resolve(module));
+
+  write(
+    'playwright.config.ts',
+    `export default { reporter: [['html', { open: 'never' }]], use: { trace: 'on', launchOptions: ${LAUNCH}, headless: false } };`,
+  );
+  write(
+    'login.spec.ts',
+    `import { test } from ${from('@playwright/test')};\ntest('login', async ({ page }) => {${STEPS}});`,
+  );
+  write(
+    'bare.cjs',
+    `(async () => {
+      const browser = await require(${from('playwright-core')}).chromium.launch(${LAUNCH});
+      const page = await browser.newPage();${STEPS}await browser.close();
+    })();`,
+  );
+  const all = new Map([
+    [LOGINWATCH, [BIN, 'check']],
+    [HAND_WRITTEN, [require.resolve('@playwright/test/cli'), 'test']],
+    ['bare playwright-core', ['bare.cjs']],
+  ]);
+
+  const elastic = findElastic();
+  if (!elastic) return all;
+  write('package.json', '{}');
+  write('synthetics.config.ts', `export default { playwrightOptions: ${LAUNCH} };`);
+  write(
+    'login.journey.ts',
+    `import { journey, step } from ${JSON.stringify(elastic)};\njourney('login', ({ page }) => step('sign in', async () => {${STEPS}}));`,
+  );
+  return all.set('@elastic/synthetics', [join(dirname(elastic), 'cli.js'), 'login.journey.ts', '--no-headless']);
+}
+
+/** In this project, or wherever NODE_PATH points. */
+function findElastic(): string | undefined {
+  try {
+    return require.resolve('@elastic/synthetics');
+  } catch {
+    return undefined;
+  }
+}
