@@ -1,5 +1,7 @@
 import type { Page } from '@playwright/test';
 import type { Settings } from '../../common/settings/schema.js';
+import { locatorFrom } from '../../infra/locator-recipe.js';
+import { parseLocator } from '../../infra/parse-locator.js';
 import type { Sight } from './sight.js';
 import { includesText } from './words/phrases.js';
 
@@ -11,8 +13,7 @@ export async function successHolds(page: Page, sight: Sight, settings: Settings)
   if (text && !includesText(sight.lines.join(' '), text)) return false;
   if (!selector) return true;
   const counts = page.frames().map((frame) =>
-    frame
-      .locator(selector)
+    locatorFrom(frame, parseLocator(selector))
       .filter({ visible: true })
       .count()
       .catch(() => 0),
