@@ -1,10 +1,11 @@
 import { expect } from '@playwright/test';
 import fc from 'fast-check';
+import { isDeepStrictEqual } from 'node:util';
 import { parseEnvFile } from '../../common/settings/env-file.js';
 import { envLine } from '../../common/settings/env-value.js';
 import { test } from '../support/test.js';
 
-const SEEDED = { seed: 20_261_225, numRuns: 2000 };
+const SEEDED = { seed: 20_261_225, numRuns: 20_000 };
 const parse = (text: string | Buffer) => parseEnvFile(Buffer.from(text));
 const values = (text: string | Buffer) => Object.fromEntries(parse(text).values);
 
@@ -110,6 +111,8 @@ const password = fc
   .oneof(fc.string({ unit: awkward, minLength: 1 }), fc.string({ unit: 'grapheme', minLength: 1 }))
   .filter((text) => !text.includes('\uFFFD'));
 
+// The properties give booleans, because Playwright records each of its own expect calls as a step.
+
 test('any password that init writes reads back exactly, however the file is saved', () => {
   const layout = fc.record({
     encode: fc.constantFrom(...Object.values(ENCODINGS)),
@@ -118,35 +121,30 @@ test('any password that init writes reads back exactly, however the file is save
     equals: fc.constantFrom('=', ' = ', '\t= '),
     filler: fc.constantFrom('', '  \t', '\u00A0', '\u200B', `# it's "a" note`),
   });
-  fc.assert(
-    fc.property(password, layout, (secret, { encode, end, start, equals, filler }) => {
-      const line = start + envLine('LOGIN_PASSWORD', secret).replace('=', equals);
-      const file = encode(['A=1', filler, line, filler, 'B=2'].join(end));
-      expect(values(file)).toEqual({ A: '1', LOGIN_PASSWORD: secret, B: '2' });
-    }),
-    SEEDED,
-  );
+  const readsBack = fc.property(password, layout, (secret, { encode, end, start, equals, filler }) => {
+    const line = start + envLine('LOGIN_PASSWORD', secret).replace('=', equals);
+    const file = encode(['A=1', filler, line, filler, 'B=2'].join(end));
+    return isDeepStrictEqual(values(file), { A: '1', LOGIN_PASSWORD: secret, B: '2' });
+  });
+  expect(fc.check(readsBack, SEEDED).counterexample).toBeNull();
 });
 
 test('a password pasted without quotes is never altered in silence', () => {
   // One that is itself wrapped in quotes cannot be told from a quoted one.
   const pasted = password.filter((text) => !/^\s|^(['"]).*\1\s*(#.*)?$/s.test(text));
-  fc.assert(
-    fc.property(pasted, (secret) => {
-      const { values, problems, warnings } = parse(`LOGIN_PASSWORD=${secret}\nB=2`);
-      expect(values.get('LOGIN_PASSWORD') === secret || problems.length + warnings.length > 0).toBe(true);
-      expect(values.get('B')).toBe('2');
-    }),
-    SEEDED,
-  );
+  const exactOrSaid = fc.property(pasted, (secret) => {
+    const { values, problems, warnings } = parse(`LOGIN_PASSWORD=${secret}\nB=2`);
+    return (
+      values.get('B') === '2' && (values.get('LOGIN_PASSWORD') === secret || problems.length + warnings.length > 0)
+    );
+  });
+  expect(fc.check(exactOrSaid, SEEDED).counterexample).toBeNull();
 });
 
 test('any bytes give values that a child process can be handed', () => {
-  fc.assert(
-    fc.property(fc.uint8Array(), (bytes) => {
-      const file = parseEnvFile(Buffer.concat([Buffer.from('A='), bytes]));
-      expect([...file.values.values()].join()).not.toMatch(/[\0\uFFFD]/);
-    }),
-    SEEDED,
-  );
+  const clean = fc.property(fc.uint8Array(), (bytes) => {
+    const file = parseEnvFile(Buffer.concat([Buffer.from('A='), bytes]));
+    return !/[\0\uFFFD]/.test([...file.values.values()].join());
+  });
+  expect(fc.check(clean, SEEDED).counterexample).toBeNull();
 });
