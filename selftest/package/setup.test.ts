@@ -1,0 +1,67 @@
+import { expect } from '@playwright/test';
+import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { browserPlaces, findBrowser } from '../../infra/find-browser.js';
+import { ROOT, startProcess } from '../support/process.js';
+import { test } from '../support/test.js';
+
+const LOCK = JSON.stringify({ packages: { '': {}, 'node_modules/zod': { version: '4.0.0' } } });
+
+/** A clone whose PATH has only these programs, each of which just notes that it was called. */
+function bareClone(folder: string, programs: string[], installed: string) {
+  for (const name of ['bin', 'infra', 'node_modules']) mkdirSync(join(folder, name));
+  for (const name of ['setup.js', 'find-browser.js']) cpSync(join(ROOT, 'infra', name), join(folder, 'infra', name));
+  const files = {
+    'package.json': '{ "type": "module" }',
+    'package-lock.json': LOCK,
+    'node_modules/.package-lock.json': installed,
+    'infra/build.js': '',
+    calls: '',
+    ...Object.fromEntries(programs.map((name) => [`bin/${name}`, `#!/bin/sh\necho "${name} $*" >> calls\n`])),
+  };
+  for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text, { mode: 0o700 });
+  return async (...args: string[]) => {
+    const env = { PATH: join(folder, 'bin'), BROWSER_PATH: '' };
+    const run = await startProcess(process.execPath, ['infra/setup.js', ...args], folder, env).done;
+    return { ...run, calls: readFileSync(join(folder, 'calls'), 'utf8') };
+  };
+}
+
+test.describe('set-up on Linux', () => {
+  // eslint-disable-next-line playwright/no-skipped-test -- the stand-in programs are shell scripts
+  test.skip(process.platform !== 'linux');
+
+  test('does nothing when nothing is missing', async ({ folder }) => {
+    const setup = bareClone(folder, ['npm', 'apt-get', 'chromium', 'Xvfb'], LOCK);
+    expect(await setup()).toMatchObject({ code: 0, stdout: '', stderr: '', calls: '' });
+  });
+
+  test('installs dependencies that differ from the lock file', async ({ folder }) => {
+    const setup = bareClone(folder, ['npm', 'chromium', 'Xvfb'], LOCK.replace('4.0.0', '3.0.0'));
+    expect(await setup()).toMatchObject({ code: 0, stdout: '', calls: expect.stringMatching(/^npm ci /) });
+  });
+
+  test('installs what the self-tests lack as root, and otherwise prints the command', async ({ folder }) => {
+    const { code, stderr, calls } = await bareClone(folder, ['apt-get', 'chromium'], LOCK)('--selftest');
+    const isRoot = process.getuid!() === 0;
+    expect({ code, said: isRoot ? calls : stderr }).toEqual({
+      code: isRoot ? 0 : 6,
+      said: expect.stringMatching(/apt-get install -y .*xvfb x11vnc\n/),
+    });
+  });
+});
+
+test('a configured browser is never replaced by another', ({ folder }) => {
+  expect(findBrowser(process.execPath)).toBe(process.execPath);
+  expect(findBrowser(join(folder, 'missing'))).toBeUndefined();
+  expect(findBrowser(folder)).toBeUndefined();
+});
+
+test('Chrome is preferred, and Edge is found, on macOS and Windows', () => {
+  const mac = browserPlaces('darwin', {});
+  expect(mac[0]).toBe('/Applications/Google Chrome.app/Contents/MacOS/Google Chrome');
+  expect(mac).toContain('/Applications/Microsoft Edge.app/Contents/MacOS/Microsoft Edge');
+  const windows = browserPlaces('win32', { PROGRAMFILES: 'C:\\P', 'PROGRAMFILES(X86)': 'C:\\P86' });
+  expect(windows[0]).toBe('C:\\P\\Google\\Chrome\\Application\\chrome.exe');
+  expect(windows).toContain('C:\\P86\\Microsoft\\Edge\\Application\\msedge.exe');
+});
