@@ -23,7 +23,7 @@ export function viewOf(snapshot: Snapshot, settings: GeneralSettings, liveView: 
     downSince,
     nextAt,
     undelivered,
-    canTrustPassword: !snapshot.passwordTrusted && (verdict === 'rejected' || snapshot.rejections > 0),
+    canTrustPassword: !snapshot.passwordTrusted && snapshot.rejections > 0,
     running: running && {
       number: running.number,
       startedAt: running.startedAt,

@@ -44,12 +44,14 @@ test('a phone completes a hand-off, and its trace opens', async ({
     LOGIN_PASSWORD: site.password,
     ALERT_URL: receiver.url,
     LIVE_VIEW: 'true',
+    WATCH_TIMEOUT: '150s',
     STATUS_PORT: '0',
     STATUS_PUBLIC_URL: publicUrl,
   });
 
   await test.step('the alert leads to the checkbox', async () => {
-    await expect.poll(alerts, { timeout: 120_000 }).toMatchObject([{ event: 'needs-you' }]);
+    await expect.poll(alerts, { timeout: 180_000 }).not.toEqual([]);
+    expect({ alerts: alerts(), clicks: site.clicks }).toMatchObject({ alerts: [{ event: 'needs-you' }], clicks: 1 });
     const [{ link, text }] = alerts();
     expect(text).toContain(`${publicUrl}/live/?token=`);
     expect(site.logins).toBe(0);

@@ -1,9 +1,10 @@
-import { expect } from '@playwright/test';
+import { chromium, devices, expect } from '@playwright/test';
 import { once } from 'node:events';
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { WebSocket } from 'ws';
 import { findProgram } from '../../infra/find-browser.js';
 import { startXvfb } from '../../infra/xvfb.js';
+import { cleanEnv } from '../support/process.js';
 import { ask, test as base, TOKEN } from './status-test.js';
 
 const LIVE = { LIVE_VIEW: 'true', STATUS_TOKEN: TOKEN };
@@ -74,6 +75,31 @@ test('x11vnc opens no port, and ends with its viewer, the hand-off or the server
   await view(server.url);
   await server.close();
   expect(vncProcesses(xScreen)).toEqual([]);
+});
+
+test('a phone zooms in on the middle, taps and types', async ({ status, watch, xScreen, browser }) => {
+  const env = cleanEnv({ DISPLAY: xScreen.display, XAUTHORITY: xScreen.xauthority });
+  const headed = await chromium.launch({ headless: false, env });
+  try {
+    const shown = await headed.newPage({ viewport: { width: 1280, height: 800 } });
+    await shown.setContent(
+      '<textarea style="position: fixed; left: 45%; top: 25%; width: 10%; height: 50%"></textarea>',
+    );
+    const server = await status(LIVE);
+    watch.handOff(xScreen);
+
+    const phone = await browser.newPage(devices['Pixel 7']);
+    await phone.goto(server.handoffLink()!);
+    await phone.getByRole('button', { name: 'Zoom in' }).tap();
+    await phone.locator('canvas').first().tap();
+    await expect(shown.getByRole('textbox')).toBeFocused();
+    await phone.getByLabel('Text to type').fill('aB3!x');
+    for (const name of ['Type', 'Backspace', 'Enter']) await phone.getByRole('button', { name }).tap();
+    await expect(shown.getByRole('textbox')).toHaveValue('aB3!\n');
+    await phone.close();
+  } finally {
+    await headed.close();
+  }
 });
 
 test('a screen that cannot be opened ends the view, not the server', async ({ status, watch, xScreen, page }) => {

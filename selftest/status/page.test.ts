@@ -70,6 +70,7 @@ test('a token opens the page, and each button reaches the watch', async ({ page,
   const trust = button('My password is right, keep trying');
   await expect(trust).toBeHidden();
   watch.record({ verdict: 'rejected' });
+  watch.set({ rejections: 1 });
   await trust.click();
   await expect(trust).toBeHidden();
   expect(watch.pressed).toEqual(['checkNow', 'pause', 'resume', 'trustPassword']);

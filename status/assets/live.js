@@ -4,6 +4,7 @@ import { byId, fill, forgetToken, show } from './dom.js';
  * The part of noVNC's RFB class that is used here. The package has no types.
  * @typedef {EventTarget & {
  *   scaleViewport: boolean, clipViewport: boolean, dragViewport: boolean, background: string,
+ *   _display: { width: number, height: number, viewportChangePos(dx: number, dy: number): void },
  *   sendKey(keysym: number, code: string | null): void,
  * }} Rfb
  * @typedef {{ default: new (target: HTMLElement, socket: WebSocket) => Rfb }} RfbModule
@@ -54,6 +55,12 @@ for (const [id, key] of Object.entries(KEYS)) byId(id).addEventListener('click',
 function zoom(close) {
   rfb.scaleViewport = !close;
   rfb.clipViewport = rfb.dragViewport = close;
+  if (close) {
+    // noVNC starts in the corner, where a login page is empty, and has no public way to move.
+    const { _display: display } = rfb;
+    const { clientWidth, clientHeight } = byId('screen');
+    display.viewportChangePos((display.width - clientWidth) / 2, (display.height - clientHeight) / 2);
+  }
   fill('zoom', close ? 'Zoom out' : 'Zoom in');
   fill('state', close ? 'Drag to move about, tap to click.' : 'Pass the check. loginwatch carries on by itself.');
 }
