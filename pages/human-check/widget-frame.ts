@@ -55,9 +55,12 @@ export class WidgetFrame {
       const scale = await element.evaluate(
         (iframe: HTMLElement) => iframe.getBoundingClientRect().width / iframe.offsetWidth,
       );
-      await element.click({ position: { x: x * scale, y: y * scale }, timeout, trial: true });
+      // Not `element.click`: it may press again, and even its trial press reaches a frame.
+      await element.hover({ position: { x: x * scale, y: y * scale }, timeout });
       this.#clicked = true;
-      await element.click({ position: { x: x * scale, y: y * scale }, timeout });
+      const { mouse } = this.#frame.page();
+      await mouse.down();
+      await mouse.up();
     } catch {
       // The next look shows what became of the widget.
     }

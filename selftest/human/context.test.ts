@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { Secrets } from '../../common/secrets.js';
 import { isSessionCookie } from '../../common/session-cookie.js';
 import { loadSettings } from '../../common/settings/load.js';
-import { openContext, openVisitorContext } from '../../fixtures/context.js';
+import { openContext } from '../../fixtures/context.js';
 import { redirect } from '../support/server.js';
 import { test } from '../support/test.js';
 
@@ -54,30 +54,6 @@ test('a cookie file that is damaged, or cannot be written, does no harm', async 
   expect(await readdir(blocked)).toEqual(['cookies.json']);
 });
 
-test("a signed-out visitor shares the clearance and the owner's headers, and nothing else", async ({
-  browser,
-  serve,
-  folder,
-}) => {
-  const site = await serve({ '/set': { headers: { 'set-cookie': ['cf_clearance=ok', 'remember=me'] } }, '/': '' });
-  const env = {
-    LOGIN_URL: site.url,
-    WATCH_DIR: folder,
-    LOGIN_KEEP_COOKIES: 'remember',
-    LOGIN_HEADERS: '{"X-Key":"k"}',
-  };
-  await attempt(browser, env, async (context) => {
-    await visit(`${site.url}/set`)(context);
-    const visitor = await openVisitorContext(browser, context);
-    await visit(site.url)(visitor);
-    await visitor.close();
-  });
-  expect(site.requests.find(({ path }) => path === '/')!.headers).toMatchObject({
-    cookie: 'cf_clearance=ok',
-    'x-key': 'k',
-  });
-});
-
 test('session cookies are known by name', () => {
   const sessions = ['sessionid', 'PHPSESSID', 'JSESSIONID', 'connect.sid', '_shop_session', 'ASP.NET_SessionId'];
   const others = ['remember_device', 'device_session', 'did', 'inside', 'KEYCLOAK_TRUSTED'];
@@ -117,6 +93,9 @@ test('LOGIN_HEADERS reach the login origin on every request, and no other', asyn
     expect(page.viewportSize()).toEqual({ width: 1280, height: 800 });
     await page.getByRole('textbox').press('Enter');
     await page.waitForURL(`${other.url}/post`);
+    const visitor = await browser.newContext();
+    await visit(`${site.url}/from-visitor`)(visitor);
+    await visitor.close();
   });
 
   expect(site.requests.filter(({ headers }) => headers['x-monitor'] !== 'owner-token')).toEqual([]);

@@ -1,7 +1,7 @@
 import { expect, type Page } from '@playwright/test';
 import { SITEKEY } from '../../demo/turnstile/keys.js';
 import { startTurnstile, type Turnstile } from '../../demo/turnstile/server.js';
-import { explicit, implicit, loginForm, test } from './stage.js';
+import { explicit, implicit, loginForm, test, widgetFrame } from './stage.js';
 
 const { checkbox, invisible } = SITEKEY;
 const TALL = '<div style="height: 3000px"></div>';
@@ -79,6 +79,30 @@ test("passes a widget inside another site's frame, and says where it is", async 
   expect(others).toEqual([]);
   expect(box).toMatchObject({ width: 300, height: 65 });
   expect(box!.x).toBeGreaterThan(150);
+});
+
+test('presses once, on a widget that is built otherwise and takes every press', async ({ page, serve, attend }) => {
+  const path = '/cdn-cgi/challenge-platform/h/g/widget';
+  const widget = await serve({
+    [path]: `<label style="margin-left: 120px"><input type="checkbox" style="position: absolute; width: 0; height: 0">
+      I am a person</label><script>
+      let presses = 0;
+      document.querySelector('label').onmousedown = () => {
+        presses += 1;
+        setTimeout(() => parent.postMessage('token-' + presses, '*'), 1000);
+      };</script>`,
+  });
+  const site = await serve({
+    '/': loginForm(`<div><span id="host"></span><input type="hidden" name="proof"></div><script>
+      host.attachShadow({ mode: 'closed' }).innerHTML = '<iframe src="http://localhost:${widget.port}${path}"></iframe>';
+      onmessage = ({ data }) => (login.proof.value = data);</script>`),
+  });
+  const { check } = attend();
+  await page.goto(site.url);
+  await check.pass();
+
+  await expect(page.locator('[name=proof]')).toHaveValue('token-1');
+  expect(await widgetFrame(page)!.evaluate('presses')).toBe(1);
 });
 
 test('leaves alone the widget of another form', async ({ page, serve, turnstile, attend }) => {
