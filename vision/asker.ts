@@ -38,6 +38,8 @@ interface Parts {
   replies?: Replies;
 }
 
+const MIN_CONFIDENCE = 0.7;
+const FREE_TEXT = ['reason', 'text', 'quote', 'label'];
 const OUTLINE_COLOUR: Colour = [255, 64, 0];
 
 /** Takes one question from screenshot to reply, as a step of the report. Throws only VisionError. */
@@ -95,13 +97,24 @@ export class Asker {
       for (const shot of shots) {
         const isLast = shot === shots.at(-1);
         const body = shot.picture.outline(isLast ? boxes : [], OUTLINE_COLOUR).toPng();
-        await report.attach(isLast ? 'vision screenshot' : 'vision screenshot before', { body, contentType: 'image/png' });
+        await report.attach(isLast ? 'vision screenshot' : 'vision screenshot before', {
+          body,
+          contentType: 'image/png',
+        });
       }
     }
   }
 }
 
-const FREE_TEXT = ['reason', 'text', 'quote', 'label'];
+/** Throws when the model is only guessing. */
+export function sure<Sure extends Answer<{ confidence: number }>>(answer: Sure): Sure {
+  const { confidence } = answer.reply;
+  if (confidence >= MIN_CONFIDENCE) return answer;
+  throw new VisionError(
+    'unsure',
+    `The model's confidence is too low (${confidence}, and ${MIN_CONFIDENCE} is needed). Describe it more exactly.`,
+  );
+}
 
 /** A secret that the page drew in a canvas cannot be masked, and the model may read it back. */
 function scrubStrings<Reply>(reply: Reply, scrub: (text: string) => string): Reply {

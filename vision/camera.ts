@@ -32,13 +32,13 @@ export class Camera {
   }
 
   async shoot(deadline: Deadline, region?: Box): Promise<Shot> {
-    await this.#refuseOffLimits(deadline);
+    const measure = await this.#prepare(deadline);
     // A page that moved while it was photographed has its masks in the wrong places, so look until it holds still.
     for (let look = 0; look < LOOKS; look++) {
-      const before = await this.#layout(deadline);
+      const before = await measure();
       if (!before) continue;
       const png = await deadline.race(this.#screenshot({ scale: region ? 'device' : 'css' }));
-      if (isDeepStrictEqual(before, await this.#layout(deadline))) return Shot.develop(png, before, region);
+      if (isDeepStrictEqual(before, await measure())) return Shot.develop(png, before, region);
     }
     throw new VisionError('unavailable', 'The page did not hold still long enough to be masked, so nothing was sent.');
   }
@@ -48,25 +48,17 @@ export class Camera {
    * out once the page has moved on. The flow's own copy stays as it is. Gives the way to stop.
    */
   followScreenshots(remainingMs: () => number): () => void {
-    const { page } = this;
-    const screenshot = this.#screenshot;
-    const note = async () => {
-      const deadline = new Deadline(remainingMs());
-      await this.#refuseOffLimits(deadline);
-      return this.#layout(deadline);
-    };
-    page.screenshot = async (options = {}) => {
-      // These draw the page otherwise than it is measured.
-      if (options.fullPage || options.clip || options.style || options.animations === 'disabled') {
-        return screenshot(options);
-      }
-      const before = await note().catch(() => undefined);
-      const png = await screenshot(options);
-      const after = await note().catch(() => undefined);
+    this.page.screenshot = async (options = {}) => {
+      const drawsAsMeasured = !options.fullPage && !options.clip && !options.style && options.animations !== 'disabled';
+      if (!drawsAsMeasured) return this.#screenshot(options);
+      const measure = await this.#prepare(new Deadline(remainingMs())).catch(() => undefined);
+      const before = await measure?.().catch(() => undefined);
+      const png = await this.#screenshot(options);
+      const after = await measure?.().catch(() => undefined);
       if (before && isDeepStrictEqual(before, after) && isPng(png)) this.#layouts.set(digest(png), before);
       return png;
     };
-    return () => (page.screenshot = screenshot);
+    return () => (this.page.screenshot = this.#screenshot);
   }
 
   /** Masks a screenshot that the flow took. */
@@ -79,19 +71,19 @@ export class Camera {
     );
   }
 
-  async #refuseOffLimits(deadline: Deadline): Promise<void> {
-    const refusal = await deadline.race(this.offLimits.refusePage());
+  /** Refuses a page that is off limits, and gives the way to measure any other. */
+  async #prepare(deadline: Deadline): Promise<() => Promise<Layout | undefined>> {
+    const { page, masking, offLimits } = this;
+    const [refusal, secrets] = await deadline.race(Promise.all([offLimits.refusePage(), masking.secrets()]));
     if (refusal) throw new VisionError('off-limits', refusal);
-  }
-
-  /** Undefined when a node or frame went away in the middle of it. */
-  async #layout(deadline: Deadline): Promise<Layout | undefined> {
-    const measuring = Promise.all([
-      this.page.evaluate(() => innerWidth),
-      privateBoxes(this.page, this.masking),
-      this.offLimits.boxes(),
-    ]).then(([width, ...masks]) => ({ width, masks: masks.flat() }));
-    return deadline.race(measuring.catch(() => undefined));
+    return () =>
+      deadline.race(
+        Promise.all([page.evaluate(() => innerWidth), privateBoxes(page, secrets, masking), offLimits.boxes()]).then(
+          ([width, ...masks]) => ({ width, masks: masks.flat() }),
+          // A node or a frame went away in the middle of it.
+          () => undefined,
+        ),
+      );
   }
 }
 

@@ -70,7 +70,7 @@ export function whereIs(subject: string): Question<z.infer<typeof placeSchema>> 
 
 export function howTo(subject: string): Question<Action> {
   const prompt = `Choose the one action that does this, or "none" if no single action does: ${subject}`;
-  return { title: subject, subject, prompt, schema: actionSchema, boxes: itsBox };
+  return { title: `act on "${subject}"`, subject, prompt, schema: actionSchema, boxes: itsBox };
 }
 
 export function isShown(subject: string): Question<Judgement> {

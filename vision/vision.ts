@@ -1,10 +1,10 @@
 import type { Locator, Page } from '@playwright/test';
-import { Asker, type Answer, type Replies, type Step } from './asker.js';
+import { asksToType, plan, scroll } from './action.js';
+import { Asker, sure, type Answer, type Replies, type Step } from './asker.js';
 import { centre, contains, type Box } from './box.js';
 import { Budget } from './budget.js';
 import { Camera, type OffLimits } from './camera.js';
 import { Deadline } from './deadline.js';
-import { allows, asksToType } from './instruction.js';
 import type { Masking } from './masking/pieces.js';
 import { Model, type ModelAccess } from './model.js';
 import * as questions from './questions.js';
@@ -24,11 +24,8 @@ export interface VisionOptions {
   replies?: Replies;
 }
 
-const MIN_CONFIDENCE = 0.7;
 /** More change than this inside a box means that its thing has moved. */
 const MOVED = 0.05;
-const SCROLL_SHARE = 0.8;
-const DIRECTIONS = { up: [0, -1], down: [0, 1], left: [-1, 0], right: [1, 0] } as const;
 
 /** Asks Claude about what the viewport shows. Boxes are in CSS pixels of the viewport. */
 export class Vision {
@@ -62,8 +59,14 @@ export class Vision {
     if (asksToType(instruction)) {
       throw new VisionError('misuse', 'vision.act never types. Use vision.locate, and fill the locator that it gives.');
     }
-    const question = { ...questions.howTo(instruction), title: `act: ${instruction}` };
-    const perform = await this.#aim(question, (answer, isLast) => this.#plan(instruction, answer, isLast));
+    const { page, remainingMs } = this.options;
+    const perform = await this.#aim(questions.howTo(instruction), async (answer, isLast) => {
+      const move = plan(instruction, answer);
+      if (move.action === 'press') return () => page.keyboard.press(move.key);
+      if (move.action === 'scroll') return () => scroll(page, move.area, move.direction);
+      const target = await this.#target(move.box, answer, isLast);
+      return target && (() => (target.point ?? target.locator)[move.action]({ timeout: remainingMs() }));
+    });
     await perform();
   }
 
@@ -136,26 +139,6 @@ export class Vision {
     return moved && !isLast ? undefined : target;
   }
 
-  async #plan(instruction: string, answer: Answer<questions.Action>, isLast: boolean) {
-    const { page, remainingMs } = this.options;
-    const { action, box, key, direction, reason } = answer.reply;
-    if (action === 'none') throw new VisionError('not-found', `The model sees no way to: ${reason}`);
-    sure(answer);
-    if (!allows(instruction, answer.reply)) {
-      throw new VisionError('unsure', `The model chose to ${action} ${key ?? 'something'}, which was not asked for.`);
-    }
-    if (action === 'press' && key) return () => page.keyboard.press(key);
-    if (action === 'scroll' && direction) {
-      const { width, height } = answer.shot.picture;
-      return () => scroll(page, answer.shot.toViewport(box ?? { x: 0, y: 0, width, height }), direction);
-    }
-    if ((action !== 'click' && action !== 'hover') || !box) {
-      throw new VisionError('unsure', `The model chose to ${action}, and did not say where.`);
-    }
-    const target = await this.#target(box, answer, isLast);
-    return target && (() => (target.point ?? target.locator)[action]({ timeout: remainingMs() }));
-  }
-
   async #region(within: Box | Locator | undefined): Promise<Box | undefined> {
     if (!within || 'x' in within) return within;
     await within.scrollIntoViewIfNeeded({ timeout: this.options.remainingMs() });
@@ -163,22 +146,4 @@ export class Vision {
     if (!box) throw new VisionError('not-found', 'The region to read is not visible.');
     return box;
   }
-}
-
-function sure<Sure extends Answer<{ confidence: number }>>(answer: Sure): Sure {
-  const { confidence } = answer.reply;
-  if (confidence >= MIN_CONFIDENCE) return answer;
-  throw new VisionError(
-    'unsure',
-    `The model's confidence is too low (${confidence}, and ${MIN_CONFIDENCE} is needed). Describe it more exactly.`,
-  );
-}
-
-async function scroll(page: Page, area: Box, direction: keyof typeof DIRECTIONS): Promise<void> {
-  const { x, y } = centre(area);
-  const [across, down] = DIRECTIONS[direction];
-  await page.mouse.move(x, y);
-  await page.mouse.wheel(across * area.width * SCROLL_SHARE, down * area.height * SCROLL_SHARE);
-  // The wheel takes effect with the next frame, and the next question must see that.
-  await page.evaluate(() => new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn))));
 }

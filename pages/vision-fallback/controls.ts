@@ -30,7 +30,7 @@ export async function signatureIfFit(role: ControlRole, locator: Locator): Promi
 
 /** False when no answer could fit, so that asking would be a waste. Vision sees only the viewport, so this scrolls. */
 export async function bringIntoView(page: Page, role: ControlRole, timeout: number): Promise<boolean> {
-  if (role === 'opener') return true;
+  if (role === 'opener') return (await page.locator('body *').filter({ visible: true }).count()) > 0;
   const fields = (await look(page)).flatMap((view) =>
     view.controls
       .filter((each) => isEntry(each) && isShown(each) && !isSearch(each))

@@ -4,7 +4,8 @@ import { boxOf, pointsAt } from './pixels.js';
 import { test } from './vision-test.js';
 
 const expect = baseExpect.extend({ toSee });
-const SQUARE = '<div id="a" style="position: absolute; left: 400px; top: 300px; width: 60px; height: 40px; background: #0c0">';
+const SQUARE =
+  '<div id="a" style="position: absolute; left: 400px; top: 300px; width: 60px; height: 40px; background: #0c0">';
 
 test('acts once: a click, a hover, a key or a scroll', async ({ page, api, see }) => {
   await page.setContent(`<body style="height: 4000px">${SQUARE}</div><script>

@@ -65,7 +65,11 @@ test('the daily calls hold across restarts, and start again the next day', async
   await ask();
   await expect(ask()).rejects.toThrow(/VISION_DAILY_CALLS=2/);
   expect(api.requests).toHaveLength(2);
-  expect(readVisionUsage(folder)).toMatchObject({ calls: 2, inputTokens: 2800, total: { calls: 4, outputTokens: 125 } });
+  expect(readVisionUsage(folder)).toMatchObject({
+    calls: 2,
+    inputTokens: 2800,
+    total: { calls: 4, outputTokens: 125 },
+  });
 });
 
 test('calls made at once cannot overspend, and one that cannot be counted is not made', async ({ folder }) => {

@@ -24,7 +24,12 @@ function reads(choice: string, quote = '') {
 
 test.use({ viewport: { width: 800, height: 500 } });
 
-test('a remembered locator is checked before each reuse, and kept to its site', async ({ page, api, attempt, folder }) => {
+test('a remembered locator is checked before each reuse, and kept to its site', async ({
+  page,
+  api,
+  attempt,
+  folder,
+}) => {
   await writeFile(join(folder, 'vision-memory.json'), '{"version": 99}');
   await page.setContent(`<div style="height: 2000px"></div>${FIELDS}${tile('go', '#00f')}<p style="height: 2000px">`);
   api.answer = pointsAt('blue');
@@ -106,11 +111,21 @@ test('a failure is a hint, and the last call of its attempt', async ({ page, api
   expect(api.calls).toHaveLength(4);
 });
 
+test('a hang is a hint too', async ({ page, api, stage }) => {
+  api.fault = 'hang';
+  const { fallback, journal } = start(stage(page, { budgetMs: 4000 }));
+  expect(await fallback.readAnswer()).toBeUndefined();
+  expect(journal.hints).toEqual([expect.stringMatching(/No answer came|ran out of time/)]);
+});
+
 test('reads a refusal from pixels, and sends the same screenshot only once', async ({ page, api, attempt }) => {
   await page.setContent(PLAIN_FORM + drawn('Wrong password'));
   api.answer = reads('rejected', 'Wrong password');
   const outcome = { verdict: 'rejected', reason: 'wrong-credentials', message: 'Vision read "Wrong password"' };
-  expect([await attempt(page).fallback.readAnswer(), await attempt(page).fallback.readAnswer()]).toEqual([outcome, outcome]);
+  expect([await attempt(page).fallback.readAnswer(), await attempt(page).fallback.readAnswer()]).toEqual([
+    outcome,
+    outcome,
+  ]);
   expect(api.calls).toHaveLength(1);
 });
 
@@ -136,7 +151,13 @@ for (const [name, home, stranger, verdict] of LANDINGS) {
 test('the stock flow is up on a signed-in page with no text', async ({ browser, serve, api }) => {
   const site = await serve(loginSite(PLAIN_FORM, drawn('Orders')));
   api.answer = reads('signed-in', 'Orders');
-  const env = { ...api.env, LOGIN_URL: site.url, LOGIN_USERNAME: 'ada', LOGIN_PASSWORD: PASSWORD, WATCH_TIMEOUT: '150s' };
+  const env = {
+    ...api.env,
+    LOGIN_URL: site.url,
+    LOGIN_USERNAME: 'ada',
+    LOGIN_PASSWORD: PASSWORD,
+    WATCH_TIMEOUT: '150s',
+  };
   const result = await runStockFlow(browser, env, { fallback: openFallback });
   expect(result).toMatchObject({ verdict: 'up', reason: 'seen-by-vision', hints: [] });
   expect(api.calls).toHaveLength(1);

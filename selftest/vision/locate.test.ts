@@ -85,7 +85,9 @@ test('never guesses', async ({ page, api, see }) => {
   await page.setContent(`<button style="${GREEN}">Go</button>`);
   const vision = await see(page);
   api.answer = pointsAt('blue');
-  await expect(vision.locate('the exit')).rejects.toThrow(/could not locate the exit.*does not see it.*Nothing is blue/);
+  await expect(vision.locate('the exit')).rejects.toThrow(
+    /could not locate the exit.*does not see it.*Nothing is blue/,
+  );
   await expect(vision.read('the exit')).rejects.toThrow(/does not see it/);
   api.answer = pointsAt('green', { confidence: 0.4 });
   await expect(vision.locate('Go')).rejects.toThrow(/confidence is too low \(0\.4/);

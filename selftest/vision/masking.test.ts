@@ -6,6 +6,7 @@ import { PASSWORD, test } from './vision-test.js';
 
 // Whatever must not be seen is red, and whatever must stay is green.
 const ESCAPED = PASSWORD.replace('&', '&amp;');
+const SESSION = '9f8e7d6c5b4a39281706f5e4';
 const STYLE = '<style>.s, .s * { color: #f00; font: bold 18px sans-serif } input { width: 170px }</style>';
 const PRIVATE = `${STYLE}<div class="s">
   <input type="password" value="not-a-known-secret"> <input name="pwd" value="toggled to plain">
@@ -14,7 +15,7 @@ const PRIVATE = `${STYLE}<div class="s">
   <select><option>${ESCAPED}</option></select>
   <p style="width: 90px; word-break: break-all">Wrong: ${ESCAPED}</p>
   <b>Tr0ub</b><i>4dor&amp;</i>horse <u>${encodeURIComponent(PASSWORD)}</u> <u>${ESCAPED.toUpperCase()}</u>
-  <u>JBSW Y3DP EHPK 3PXP</u> <span id="generated"></span> <span id="open"></span> <span id="closed"></span></div>
+  <u>JBSW Y3DP EHPK 3PXP</u> <u>${SESSION}</u> <span id="generated"></span> <span id="open"></span> <span id="closed"></span></div>
   <style>#generated::after { content: '${PASSWORD}' }</style>
   <script>for (const mode of ['open', 'closed'])
     document.getElementById(mode).attachShadow({ mode }).innerHTML = '<b>${ESCAPED}</b>'</script>`;
@@ -36,6 +37,7 @@ for (const deviceScaleFactor of [1, 2]) {
         <iframe src="http://localhost:${site.port}/frame" hidden></iframe><div style="height: 900px"></div>`,
     });
     const page = await browser.newPage({ deviceScaleFactor });
+    await page.context().addCookies([{ name: 'session', value: SESSION, url: site.url }]);
     await page.goto(site.url);
     await page.evaluate(() => scrollTo(0, 480));
     const vision = await see(page, { secrets: ['JBSWY3DPEHPK3PXP'] });
@@ -52,7 +54,11 @@ for (const deviceScaleFactor of [1, 2]) {
   });
 }
 
-test('leaves an empty field in view, and neither changes the page nor hands it a secret', async ({ page, api, see }) => {
+test('leaves an empty field in view, and neither changes the page nor hands it a secret', async ({
+  page,
+  api,
+  see,
+}) => {
   await page.setContent(`<input type="password" style="background: #0c0"><p>Some words</p><script>
     window.heard = [];
     for (const name of ['includes', 'indexOf']) {

@@ -39,7 +39,10 @@ const UNSUPPORTED_KEYWORDS = ['minimum', 'maximum', 'minLength', 'maxLength', 'p
 
 /** A loopback stand-in of the Messages API. `answer` plays the model; `fault` takes the place of its whole reply. */
 export async function startMessagesApi() {
-  const server = await startServer({ 'POST /v1/messages': respond, '*': apiError(404, 'not_found_error', 'Not found') });
+  const server = await startServer({
+    'POST /v1/messages': respond,
+    '*': apiError(404, 'not_found_error', 'Not found'),
+  });
   const api = {
     ...server,
     env: { VISION: 'true', ANTHROPIC_API_KEY: API_KEY, ANTHROPIC_BASE_URL: server.url },

@@ -37,7 +37,11 @@ export function drawn(words: string, colour = '#0c0'): string {
 }
 
 /** The right password starts a session. `stranger` is what /home gives without one. */
-export function loginSite(login: string, home = '<h1>Orders</h1><a href="/out">Sign out</a>', stranger?: string): Routes {
+export function loginSite(
+  login: string,
+  home = '<h1>Orders</h1><a href="/out">Sign out</a>',
+  stranger?: string,
+): Routes {
   return {
     '/': login,
     'POST /session': ({ body }: Seen) =>

@@ -17,7 +17,8 @@ export interface ShownElement {
 
 /** What the model must not see. */
 export interface Masking {
-  secrets(): string[];
+  /** Asked before each screenshot, since a session brings new ones. */
+  secrets(): Promise<string[]>;
   /** Takes secrets out of a text, in all the encodings that it knows. */
   scrub(text: string): string;
   /** Elements to mask whatever their text. */
@@ -29,11 +30,8 @@ const MIN_LOOSE_LENGTH = 4;
 const DRAWN_ATTRIBUTES = ['placeholder', 'alt', 'label'];
 
 /** The nodes to mask, among the pieces of one document in reading order. */
-export function privateNodes(pieces: Piece[], masking: Masking): number[] {
-  const secrets = masking
-    .secrets()
-    .map(loose)
-    .filter((secret) => secret.length >= MIN_LOOSE_LENGTH);
+export function privateNodes(pieces: Piece[], known: string[], masking: Masking): number[] {
+  const secrets = known.map(loose).filter((secret) => secret.length >= MIN_LOOSE_LENGTH);
   const tells = (text: string) =>
     text.trim() !== '' && (masking.scrub(text) !== text || secrets.some((secret) => loose(text).includes(secret)));
   const halfTyped = (value: string) =>

@@ -1,22 +1,23 @@
 import type { CDPSession, Frame, Page } from '@playwright/test';
 import { project, type Box } from '../box.js';
 import { frameSpace } from '../frame-space.js';
-import { privateNodes, type Masking } from './pieces.js';
+import { privateNodes, type Masking, type Piece } from './pieces.js';
 import { readDocuments } from './read-documents.js';
 
 /** Where the page shows something private, in CSS pixels of its viewport. Rejects rather than miss a frame. */
-export async function privateBoxes(page: Page, masking: Masking): Promise<Box[]> {
-  return (await Promise.all(page.frames().map((frame) => boxesInProcess(frame, masking)))).flat();
+export async function privateBoxes(page: Page, secrets: string[], masking: Masking): Promise<Box[]> {
+  const pick = (pieces: Piece[]) => privateNodes(pieces, secrets, masking);
+  return (await Promise.all(page.frames().map((frame) => boxesInProcess(frame, pick)))).flat();
 }
 
 /** Covers `frame` and the frames below it that share its renderer process. */
-async function boxesInProcess(frame: Frame, masking: Masking): Promise<Box[]> {
+async function boxesInProcess(frame: Frame, pick: (pieces: Piece[]) => number[]): Promise<Box[]> {
   const session = await ownSession(frame);
   if (!session) return [];
   try {
     const space = await frameSpace(frame);
     if (!space) return [];
-    const nodes = (await readDocuments(session)).flatMap((pieces) => privateNodes(pieces, masking));
+    const nodes = (await readDocuments(session)).flatMap(pick);
     const drawn = await Promise.all(
       nodes.map((backendNodeId) => session.send('DOM.getContentQuads', { backendNodeId })),
     );
