@@ -62,7 +62,7 @@ for (const [signal, code] of [
     const { route, sprung } = trap();
     scene.site.routes['GET /login'] = route;
     const watch = cli.start(['watch'], { ...scene.env, WATCH_TIMEOUT: '10m' });
-    await sprung;
+    await Promise.race([sprung, watch.done]);
 
     const rival = await cli.run(signal === 'SIGTERM' ? ['watch'] : ['reset'], scene.env);
     expect([rival.code, rival.stderr]).toEqual([8, expect.stringContaining(`process ${watch.child.pid}`)]);
