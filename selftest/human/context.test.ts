@@ -69,7 +69,8 @@ test('LOGIN_HEADERS reach the login origin on every request, and no other', asyn
       <form method="post" action="/post"><input name="a" value="b"></form><a href="/file">File</a>
       <script>fetch('/api'); new Worker('/worker.js'); open('/popup')</script>`,
     '/image': redirect(`${other.url}/image`),
-    '/api': redirect(`${other.url}/api`),
+    '/api': redirect('/api/v2'),
+    '/api/v2': redirect(`${other.url}/api`),
     '/worker.js': script,
     '/post': { status: 307, headers: { location: `${other.url}/post` } },
     '/file': { headers: { 'content-disposition': 'attachment' }, html: 'data' },
