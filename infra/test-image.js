@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { chownSync, mkdtempSync, statSync, writeFileSync } from 'node:fs';
+import { chownSync, mkdirSync, mkdtempSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -16,7 +16,7 @@ const { Entrypoint, Cmd, Healthcheck } = parseImage(image).Docker.config;
 const load = (path) => import(path);
 /** @typedef {{ url: string, username: string, password: string, clicks: number, logins: number }} Site */
 const demo = await load('/app/dist/demo/site.js');
-const site = await demo.startDemoSite({ humanCheck: scenario === 'compose' ? 'stubborn' : 'checkbox' });
+const site = await demo.startDemoSite({ humanCheck: scenario === 'compose' ? 'failing' : 'checkbox' });
 
 let alerts = '';
 const receiver = createServer((request, response) => {
@@ -47,11 +47,13 @@ test('own flow', async ({ page, loginPage, humanCheck, account }) => {
 
 /** @type {Record<string, () => Promise<void>>} */
 const SCENARIOS = {
-  // As "docker run" starts it: it refuses to run without settings, starts over stale X locks, and alerts.
+  // As "docker run" starts it: it refuses to run without settings, starts over stale locks, and alerts.
   async default() {
     assert.equal(process.getuid?.(), 1000);
     assert.equal(await start([...Entrypoint, ...Cmd]).code, 2);
     for (const display of [0, 1, 99]) writeFileSync(`/tmp/.X${display}-lock`, `${'1'.padStart(10)}\n`);
+    mkdirSync('/tmp/.config/chromium', { recursive: true });
+    symlinkSync('another-host-1', '/tmp/.config/chromium/SingletonLock');
     const watch = start([...Entrypoint, ...Cmd], settings);
     await alerted('up');
     assert.deepEqual([site.clicks, site.logins], [1, 1]);
@@ -65,6 +67,7 @@ const SCENARIOS = {
     writeFileSync('/config/.env', lines.join(''), { mode: 0o600 });
     chownSync('/config/.env', 4242, 4242);
     const limits = ['setpriv', '--no-new-privs', '--bounding-set=-all,+dac_override,+kill,+setgid,+setuid'];
+    assert.equal(await start(['loginwatch', 'reset']).code, 0);
     const watch = start([...limits, ...Entrypoint, ...Cmd]);
     await alerted('needs-you');
     assert.match(await greeting(), /^RFB 003/);

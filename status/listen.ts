@@ -4,7 +4,7 @@ import { isIPv6, type AddressInfo } from 'node:net';
 import type { GeneralSettings } from '../common/settings/schema.js';
 import { UsageError } from '../common/usage-error.js';
 
-export const DEFAULT_PORT = 9330;
+const DEFAULT_PORT = 9330;
 /** In WATCH_DIR while the server runs, for the container's health check and anyone else who needs the port. */
 export const URL_FILE = 'status-url';
 

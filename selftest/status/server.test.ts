@@ -28,6 +28,7 @@ test("the container's health check follows the schedule, on any port", async ({ 
   expect(await check()).toBe(1);
   await server.close();
   expect(existsSync(join(folder, 'status-url'))).toBe(false);
+  expect(await check()).toBe(1);
 });
 
 test('/metrics tells the state, and leaves out what is not known', async ({ status, watch }) => {
