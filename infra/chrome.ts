@@ -22,6 +22,11 @@ export class NoBrowserError extends Error {
 const INHERITED =
   /^(PATH|HOME|USER|LOGNAME|LANG|LANGUAGE|TZ|TMPDIR|TEMP|TMP|DISPLAY|XAUTHORITY|WAYLAND_DISPLAY|DESKTOP_SESSION|CHROME_DEVEL_SANDBOX|(LC|XDG|DBUS|FONTCONFIG|LD|GTK|GDK|SSL_CERT)_\w+|(HTTPS?|ALL|NO)_PROXY|SYSTEM(ROOT|DRIVE)|WINDIR|USERPROFILE|(LOCAL)?APPDATA|PROGRAM(FILES.*|DATA))$/i;
 
+/** Services that Playwright's --disable-background-networking leaves on. Chrome refuses port 0 without connecting. */
+const NO_CALLS_HOME = ['--gaia-url=', '--autofill-server-url=', '--component-updater=url-source='].map(
+  (flag) => `${flag}http://127.0.0.1:0/`,
+);
+
 const OFF_SCREEN = '--window-position=-32000,-32000';
 
 /** Starts Chrome, on an Xvfb of its own when Linux has no display. `close()` ends both. */
@@ -48,7 +53,10 @@ export async function launchChrome({ path, headless, stealth }: ChromeOptions): 
     const browser = await launchSandboxed(stealth ? await withStealth(folder) : chromium, {
       executablePath,
       headless,
-      args: [display?.kind === 'desktop' && !process.env.PWDEBUG ? OFF_SCREEN : '--window-position=0,0'],
+      args: [
+        ...NO_CALLS_HOME,
+        display?.kind === 'desktop' && !process.env.PWDEBUG ? OFF_SCREEN : '--window-position=0,0',
+      ],
       env: {
         ...Object.fromEntries(Object.entries(process.env).filter(([name]) => INHERITED.test(name))),
         // A crash dump holds the page's memory, and would stay in the user's home.

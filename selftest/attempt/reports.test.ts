@@ -14,7 +14,10 @@ for (const [name, history, limits, kept] of [
   ['the newest, however large', 'du', { latest: 2, count: 9, bytes: 0 }, '.u'],
 ] as const) {
   test(`pruning keeps ${name}`, () => {
-    const reports = [...history].map((letter, at) => ({ name: `${at}-20261225T100000Z-${VERDICTS[letter]}`, bytes: 1 }));
+    const reports = [...history].map((letter, at) => ({
+      name: `${at}-20261225T100000Z-${VERDICTS[letter]}`,
+      bytes: 1,
+    }));
     const surplus = surplusReports(reports, limits);
     expect(reports.map(({ name }, at) => (surplus.includes(name) ? '.' : history[at])).join('')).toBe(kept);
   });
@@ -27,7 +30,10 @@ test('reports stay bounded and in order while the clock runs backwards', async (
   let last = '';
   for (let minute = 59; minute > 30; minute--) {
     mkdirSync(join(folder, 'new'));
-    last = await keepReport(join(folder, 'new'), folder, { startedAt: `2026-12-25T10:${minute}:00.000Z`, verdict: 'down' });
+    last = await keepReport(join(folder, 'new'), folder, {
+      startedAt: `2026-12-25T10:${minute}:00.000Z`,
+      verdict: 'down',
+    });
   }
   expect(await latestReport(folder)).toBe(last);
   expect(readdirSync(root)).toHaveLength(REPORT_LIMITS.latest + 2);

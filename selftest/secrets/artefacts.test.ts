@@ -48,7 +48,7 @@ const CARELESS_FLOW = `import { writeFileSync } from 'node:fs';
     await expect(loginPage).toBeSignedIn();
     await test.step('use ' + secret('PIN'), async () => {
       await page.getByLabel('Note').fill(process.env.TYPED);
-      for (const key of 'ЖЩ') await page.keyboard.insertText(key);
+      for (const key of process.env.KEYS) await page.keyboard.insertText(key);
     });
     await page.request.post(new URL('/api', page.url()).href, { data: { password: account.password } });
     console.log(account.password, '${PLANTED.pin}');
@@ -64,7 +64,7 @@ test('check leaves no secret in its output, report or trace', async ({ cli, fold
   furnish(folder, { 'careless.mts': CARELESS_FLOW });
   const site = await serve(CARELESS);
 
-  const env = { ...SETTINGS, LOGIN_URL: `${site.url}/login`, TYPED: PLANTED.typed };
+  const env = { ...SETTINGS, LOGIN_URL: `${site.url}/login`, TYPED: PLANTED.typed, KEYS: 'ЖЩ' };
   const { stdout, stderr, lines } = await cli.run(['check', 'careless', '--json'], env);
 
   expect(lines).toMatchObject([{ verdict: 'down', submitted: true }]);

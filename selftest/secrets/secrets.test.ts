@@ -81,7 +81,12 @@ test('any string is a usable secret', () => {
 const LONG_TOKEN = Array.from({ length: 3000 }, (_, index) => ((index * 7919) % 1291).toString(36)).join('.');
 
 for (const [name, values, text, expected] of [
-  ['a short secret only as a word', ['admin'], 'admin, administrator, p%3Dadmin', `${MASK}, administrator, p%3D${MASK}`],
+  [
+    'a short secret only as a word',
+    ['admin'],
+    'admin, administrator, p%3Dadmin',
+    `${MASK}, administrator, p%3D${MASK}`,
+  ],
   ['a short secret in base64', ['4821'], `pin ${btoa('4821')}`, `pin ${MASK}==`],
   ['secrets that overlap', ['abcdefgh', 'efghijkl'], '<abcdefghijkl>', `<${MASK}>`],
   ['the password "secret"', ['secret'], `secret ${MASK}`, `${MASK} ${MASK}`],

@@ -1,0 +1,45 @@
+import { expect } from '@playwright/test';
+import { once } from 'node:events';
+import { createServer, type AddressInfo } from 'node:net';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { ROOT, startProcess } from '../support/process.js';
+import { test } from '../support/test.js';
+import { ownTemp } from './own-folder.js';
+import { portal } from './portal.js';
+
+const SCRIPT = `import { launchChrome } from '${pathToFileURL(join(ROOT, 'dist/infra/chrome.js'))}';
+  const browser = await launchChrome({ path: process.env.BROWSER_PATH, headless: false, stealth: true });
+  const page = await (await browser.newContext()).newPage();
+  await page.goto(process.env.SITE);
+  await page.getByLabel('Password').fill('anything');
+  await page.getByRole('button').click();
+  await page.getByRole('alert').waitFor();
+  const seen = await page.evaluate(() => ({ webdriver: !!navigator.webdriver, left: screenX }));
+  console.log(JSON.stringify({ ...seen, display: process.env.DISPLAY, key: process.env.XAUTHORITY }));
+  await browser.close();`;
+
+test('Chrome opens with stealth on a display of its own, calls nobody, and leaves nothing', async ({
+  folder,
+  serve,
+}) => {
+  const temp = ownTemp(folder);
+  const site = await serve(portal());
+  const calls: string[] = [];
+  const proxy = createServer((socket) => {
+    socket.on('error', () => undefined);
+    socket.once('data', (request) => (calls.push(String(request).split('\r')[0]), socket.destroy()));
+  });
+  await once(proxy.listen(0, '127.0.0.1').unref(), 'listening');
+  const address = `http://127.0.0.1:${(proxy.address() as AddressInfo).port}`;
+
+  const env = { ...temp.env, SITE: `${site.url}/login`, http_proxy: address, https_proxy: address };
+  const { lines, stderr } = await startProcess(process.execPath, ['--input-type=module', '-e', SCRIPT], folder, env)
+    .done;
+  proxy.close();
+
+  const xvfb = { display: expect.stringMatching(/^:\d+$/), key: expect.stringContaining(temp.path), left: 0 };
+  expect(lines, stderr).toMatchObject([{ webdriver: false, ...(process.platform === 'linux' && xvfb) }]);
+  expect(calls).toEqual([]);
+  await expect.poll(temp.litter).toEqual([]);
+});
