@@ -31,7 +31,8 @@ export async function startStatusServer(options: {
   const gate = new Gate(settings, token);
   const live = new LiveView(settings, watch);
   const routes = createRoutes({ settings, watch, gate, live });
-  server.on('request', routes.request).on('upgrade', routes.upgrade);
+  server.on('request', routes.request);
+  if (settings.LIVE_VIEW) server.on('upgrade', routes.upgrade);
   // A failed accept, as when descriptors run out, must not end the watch.
   server.on('error', () => undefined);
 
