@@ -1,4 +1,3 @@
-import { once } from 'node:events';
 import { undelivered } from '../alerts/outbox.js';
 import { formatDuration, SECOND } from '../common/duration.js';
 import { loadSettings } from '../common/settings/load.js';
@@ -20,12 +19,10 @@ export async function run({ args, envFile }: Invocation): Promise<number> {
     const { ledger, options } = engine;
     explainFinished(engine);
     const [verdict] = await Promise.all([engine.tick(), engine.heartbeat()]);
-    if (!options.signal.aborted) {
-      if (!verdict && !ledger.state.ended) {
-        ledger.tell({ type: 'info', text: `No attempt is due for ${formatDuration(engine.msUntilDue())}.` });
-      }
-      await Promise.race([ledger.courier.settled(DELIVERY_WAIT), once(options.signal, 'abort')]);
+    if (!verdict && !ledger.state.ended && !options.signal.aborted) {
+      ledger.tell({ type: 'info', text: `No attempt is due for ${formatDuration(engine.msUntilDue())}.` });
     }
+    await engine.deliver(DELIVERY_WAIT);
     engine.close();
     if (ledger.gaveUp || undelivered(ledger.state.outbox) > 0) return EXIT.undelivered;
     return verdict === 'error' || !ledger.saved ? EXIT.error : 0;

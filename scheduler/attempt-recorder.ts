@@ -82,7 +82,7 @@ export class AttemptRecorder {
     const { durationMs, steps, reportDir, hints } = clean(attempt);
     const { number, ...whole } = { ...recorded, durationMs, steps, reportDir, hints };
     ledger.update({ history: [...history, { ...whole, number }] });
-    ledger.showFirst({ type: 'attempt', number, attempt: whole });
+    ledger.showFirst({ type: 'attempt', number, attempt: whole, nextAt: ledger.state.nextAt });
   }
 
   #conclude(attempt: Attempt): void {

@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { pingHeartbeat } from '../alerts/heartbeat.js';
 import { undelivered } from '../alerts/outbox.js';
 import type { Attempt } from '../common/attempt.js';
@@ -73,7 +74,7 @@ export class Engine {
     if (!this.#begun) {
       this.#begun = true;
       ledger.commit(recover(ledger.state, settings, clock.now()));
-      if (!ledger.state.ended && undelivered(ledger.state.outbox) > 0) await ledger.courier.settled(HEAD_START);
+      if (!ledger.state.ended) await this.deliver(HEAD_START);
     }
     ledger.courier.wake();
     if (signal.aborted || this.msUntilDue() > 0) return undefined;
@@ -91,6 +92,13 @@ export class Engine {
     this.#recorder = undefined;
     recorder.finish(attempt);
     return signal.aborted ? undefined : ledger.state.history.at(-1)?.verdict;
+  }
+
+  /** Until nothing is owed, the time is up, or the engine is stopped. */
+  async deliver(timeoutMs: number): Promise<void> {
+    const { signal } = this.options;
+    if (signal.aborted || undelivered(this.ledger.state.outbox) === 0) return;
+    await Promise.race([this.ledger.courier.settled(timeoutMs), once(signal, 'abort')]);
   }
 
   get attempting(): boolean {

@@ -4,7 +4,7 @@ import type { Attempt } from '../common/attempt.js';
 
 /** What the scheduler has to tell the user. The commands decide how it is shown. */
 export type Notice =
-  | { type: 'attempt'; number: number; attempt: Attempt }
+  | { type: 'attempt'; number: number; attempt: Attempt; nextAt: string | null }
   | { type: 'alert'; alert: Alert }
   | { type: 'delivery'; delivery: Delivery }
   | { type: 'info' | 'warning'; text: string };

@@ -11,9 +11,9 @@ export function jsonLog(): Output {
       const { type } = notice;
       switch (type) {
         case 'attempt': {
-          const { number, attempt } = notice;
+          const { number, attempt, nextAt } = notice;
           const level = attempt.verdict === 'error' ? 'error' : 'info';
-          return log[level]({ type, number, ...attempt }, `Attempt ${number}: ${attempt.verdict}`);
+          return log[level]({ type, number, ...attempt, nextAt }, `Attempt ${number}: ${attempt.verdict}`);
         }
         case 'alert':
           return log.info({ type, alert: notice.alert }, notice.alert.text);
