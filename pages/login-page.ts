@@ -60,7 +60,7 @@ export class LoginPage {
     await this.#step('enter', async () => {
       this.#account = account;
       if (this.#arrival.basicChallenge()) return;
-      if (await this.#form.reach()) {
+      if ((await this.#form.reach()) || (await this.#reachSignedOut())) {
         this.#arrival.noteForm(await this.#observer.noteSignedOut(this.#form.page));
         if (await this.#form.fill(account)) return;
       }
@@ -121,6 +121,25 @@ export class LoginPage {
         reading && (reading.holdMs < HOLD.patient || this.#parts.traffic.quietMs() > HOLD.moment) && reading.outcome
       );
     }, HOLD.patient);
+  }
+
+  /** A kept cookie may hold an earlier session, which hides the form for as long as it lasts. */
+  async #reachSignedOut(): Promise<boolean> {
+    const { page, journal, settings } = this.#parts;
+    const kept = this.#observer.keptCookies;
+    if (kept.length === 0 || (await this.#arrival.verdict(page)).reason !== REASON.noLoginForm) return false;
+    for (const { name } of kept) await page.context().clearCookies({ name });
+    let found = false;
+    try {
+      await this.#observer.noteCookies(page);
+      await this.#arrival.goTo(settings.LOGIN_URL);
+      found = await this.#form.reach();
+      if (found)
+        journal.hint('A cookie in LOGIN_KEEP_COOKIES held a session, so none was used. Take it off that list.');
+      return found;
+    } finally {
+      if (!found) await page.context().addCookies(kept);
+    }
   }
 
   async #answerBasic(url: string, { username, password }: Account): Promise<void> {

@@ -2,7 +2,7 @@ import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { MINUTE, SECOND } from '../duration.js';
 import { isLoopback } from '../loopback.js';
-import { isSessionCookie } from '../session-cookie.js';
+import { isSessionCookie } from '../cookies.js';
 import { withoutUrlCredentials } from './credentials.js';
 import { findMistyped } from './mistyped.js';
 import type { Problem } from './problems.js';

@@ -1,4 +1,5 @@
 import type { BrowserContext, Cookie, Dialog, Page } from '@playwright/test';
+import { CLEARANCE_COOKIES } from '../../common/cookies.js';
 import type { Settings } from '../../common/settings/schema.js';
 import type { Evidence, Visit } from './evidence.js';
 import { landingPage, loginRequest, sameHost, type Exchange } from './exchange.js';
@@ -14,7 +15,6 @@ export interface ObserverParts {
   newContext: () => Promise<BrowserContext>;
 }
 
-const CLEARANCE = ['cf_clearance', '__cf_bm'];
 const MOST_VISITS = 3;
 
 /** Gathers the evidence from before and after submitting. It judges nothing. */
@@ -22,7 +22,7 @@ export class Observer {
   readonly #parts: ObserverParts;
   readonly #passing = new Set<string>();
   readonly #visits = new Map<string, Visit | undefined>();
-  #firstCookies: Cookie[] = [];
+  #keptCookies: Cookie[] = [];
   #before: { sight?: Sight; session: string[]; success?: boolean } | undefined;
   #firstExchange: number | undefined;
   #basicOrigin: string | undefined;
@@ -32,9 +32,16 @@ export class Observer {
     this.#parts = parts;
   }
 
+  /** The cookies of LOGIN_KEEP_COOKIES that the attempt began with. */
+  get keptCookies(): Cookie[] {
+    return this.#keptCookies;
+  }
+
   /** Call before the first navigation. */
   async noteCookies(page: Page): Promise<void> {
-    if (this.#parts.settings.LOGIN_KEEP_COOKIES.length > 0) this.#firstCookies = await page.context().cookies();
+    const names = this.#parts.settings.LOGIN_KEEP_COOKIES.filter((name) => !CLEARANCE_COOKIES.includes(name));
+    if (names.length > 0)
+      this.#keptCookies = (await page.context().cookies()).filter(({ name }) => names.includes(name));
   }
 
   /** Takes the page as it is now for what a signed-out visitor sees. */
@@ -96,7 +103,7 @@ export class Observer {
       login: challengePassed ? undefined : login,
       landing,
       newSession: false,
-      keptCookies: this.#firstCookies.some(({ name }) => !CLEARANCE.includes(name)),
+      keptCookies: this.#keptCookies.length > 0,
       visitor: behindBasic ? 'refused' : this.#visits.get(now.url),
       codeEntered: this.#codeEntered,
       username: settings.LOGIN_USERNAME,
@@ -111,9 +118,9 @@ export class Observer {
     this.#visits.set(url, undefined);
     try {
       if (this.#visits.size > MOST_VISITS) throw new Error('The address keeps changing');
-      const clearance = (await page.context().cookies()).filter(({ name }) => CLEARANCE.includes(name));
+      const clearance = (await page.context().cookies()).filter(({ name }) => CLEARANCE_COOKIES.includes(name));
       const context = await this.#parts.newContext();
-      await context.addCookies([...this.#firstCookies, ...clearance]);
+      await context.addCookies([...this.#keptCookies, ...clearance]);
       this.#visits.set(url, await visit(context, url, this.#parts.settings, timeoutMs));
     } catch {
       this.#visits.set(url, 'unknown');
@@ -138,6 +145,6 @@ export class Observer {
 }
 
 function sessionMarks(cookies: Cookie[], sight: Sight | undefined): string[] {
-  const own = cookies.filter(({ name }) => !CLEARANCE.includes(name));
+  const own = cookies.filter(({ name }) => !CLEARANCE_COOKIES.includes(name));
   return [...own.map(({ name, value }) => `${name}=${value}`), ...(sight?.storage ?? [])];
 }

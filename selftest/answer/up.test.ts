@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test';
-import { redirect, type Routes } from '../support/server.js';
+import { redirect, type Route, type Routes, type Seen } from '../support/server.js';
 import { runStockFlow } from '../support/stock-flow.js';
 import { app, DASHBOARD, form, hasSession, landingOn, SESSION, SIGN_OUT, test } from './site.js';
 
@@ -118,16 +118,38 @@ test.describe('one-time codes', () => {
   });
 });
 
-test('a session in a kept cookie does not make a wrong password up', async ({ browser, serve, folder }) => {
-  const site = await serve({ '/login': form(), ...landingOn(DASHBOARD) });
-  const env = {
-    LOGIN_URL: `${site.url}/login`,
+test.describe('a session in a kept cookie', () => {
+  const account = (url: string, WATCH_DIR: string) => ({
+    LOGIN_URL: `${url}/login`,
     LOGIN_USERNAME: 'ada@example.test',
-    LOGIN_KEEP_COOKIES: 'sid',
-    WATCH_DIR: folder,
-  };
-  expect(await runStockFlow(browser, { ...env, LOGIN_PASSWORD: 'right-one' })).toMatchObject({ verdict: 'up' });
+    LOGIN_PASSWORD: 'right-one',
+    LOGIN_KEEP_COOKIES: 'ticket',
+    WATCH_DIR,
+  });
+  const routes = { 'POST /session': redirect('/home', { 'set-cookie': 'ticket=7f3a9c1e5b2d; Max-Age=3600' }) };
+  const byTicket =
+    (otherwise: Route) =>
+    ({ headers }: Seen) =>
+      headers.cookie ? DASHBOARD : otherwise;
 
-  site.routes['POST /session'] = redirect('/home');
-  expect(await runStockFlow(browser, { ...env, LOGIN_PASSWORD: 'wrong-one' })).toMatchObject({ verdict: 'unclear' });
+  test('does not make a wrong password up', async ({ browser, serve, folder }) => {
+    const site = await serve({ ...routes, '/login': form(), '/home': byTicket(redirect('/login')) });
+    expect(await runStockFlow(browser, account(site.url, folder))).toMatchObject({ verdict: 'up' });
+
+    site.routes['POST /session'] = redirect('/home');
+    expect(await runStockFlow(browser, account(site.url, folder))).toMatchObject({
+      verdict: 'unclear',
+      reason: 'earlier-session',
+    });
+  });
+
+  test('is dropped when it hides the form', async ({ browser, serve, folder }) => {
+    const site = await serve({ ...routes, '*': byTicket(form()) });
+    await runStockFlow(browser, account(site.url, folder));
+    expect(await runStockFlow(browser, account(site.url, folder))).toMatchObject({
+      verdict: 'up',
+      submitted: true,
+      hints: [expect.stringContaining('LOGIN_KEEP_COOKIES')],
+    });
+  });
 });

@@ -2,7 +2,7 @@ import { expect, type Browser, type BrowserContext } from '@playwright/test';
 import { mkdir, readFile, readdir, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Secrets } from '../../common/secrets.js';
-import { isSessionCookie } from '../../common/session-cookie.js';
+import { isSessionCookie } from '../../common/cookies.js';
 import { loadSettings } from '../../common/settings/load.js';
 import { openContext } from '../../fixtures/context.js';
 import { redirect } from '../support/server.js';

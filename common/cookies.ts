@@ -1,3 +1,6 @@
+/** Cloudflare's own cookies, which pass its check and can sign nobody in. */
+export const CLEARANCE_COOKIES = ['cf_clearance', '__cf_bm'];
+
 const SESSION = /(^|[._-])(php|j)?(sid|sess|session)[_-]?(id)?$/i;
 const DEVICE = /device|trust|2fa|mfa/i;
 
