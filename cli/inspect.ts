@@ -11,11 +11,8 @@ import type { Invocation } from './main.js';
 export async function run({ args, envFile, json }: Invocation): Promise<number> {
   const settings = loadGeneralSettings({ envFile });
   for (const warning of settings.warnings) console.error(warning);
-  const browser = await launchChrome({
-    path: settings.BROWSER_PATH,
-    headless: true,
-    stealth: settings.BROWSER_STEALTH,
-  });
+  // Without stealth: the plugin throws, out of our reach, when a page closes soon after it opened.
+  const browser = await launchChrome({ path: settings.BROWSER_PATH, headless: true, stealth: false });
   let allLoaded = true;
   try {
     for (const url of args) {

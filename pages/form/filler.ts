@@ -4,6 +4,7 @@ import type { Journal } from '../journal.js';
 import type { Login } from './choose/login.js';
 import { FAILURES } from './failures.js';
 import { locate, type View } from './look.js';
+import type { Control } from './observe.js';
 import { blockPlainHttp, holdsField, insecureAddress } from './password-guard.js';
 import type { Scene } from './scene.js';
 import { holds, retypeWithKeys, typeInto, type Box } from './typing.js';
@@ -14,12 +15,14 @@ const MOST_ROUNDS = 8;
 export class Filler {
   /** Once true, the password is never typed or sent again. */
   sent = false;
+  /** A one-time code is typed only now, so that a long human check cannot outlast it. */
+  sending = false;
   readonly #scene: Scene;
   readonly #account: Account;
   readonly #settings: Settings;
   readonly #journal: Journal;
   #guarded = false;
-  #passwordTyped = false;
+  readonly #typed = new Set<Box>();
 
   constructor(scene: Scene, account: Account, { settings, journal }: { settings: Settings; journal: Journal }) {
     this.#scene = scene;
@@ -43,7 +46,7 @@ export class Filler {
       if (box === 'username') usernameTries++;
       if (box === 'password') await this.guard(login);
       if (await typeInto(scene, login, box, box === 'code' ? await this.#account.code() : this.#account[box])) {
-        this.#passwordTyped ||= box === 'password';
+        this.#typed.add(box);
       } else if (!(await scene.clearWay()) && box === 'password' && (await scene.login())?.password?.kind === 'text') {
         this.#journal.fail(FAILURES.notAPasswordBox);
       }
@@ -78,13 +81,17 @@ export class Filler {
   #missing({ username, password, code }: Login, usernameTries: number): Box | undefined {
     const account = this.#account;
     if (username && !account.username && !username.value) this.#journal.fail(FAILURES.usernameNeeded);
-    if (username && account.username && !holds(username, account.username)) {
+    const hasName = (box: Control) =>
+      this.#typed.has('username') ? holds(box, account.username) : box.value === account.username;
+    if (username && account.username && !hasName(username)) {
       // What a page keeps in spite of us is its own doing, such as a fixed name or an added prefix.
       const insists = username.disabled || usernameTries >= (username.readOnly ? 1 : 2);
-      if (!username.value || !insists) return 'username';
+      const hasStrayPassword = this.#typed.has('password') && username.value.includes(account.password);
+      if (!username.value || !insists || hasStrayPassword) return 'username';
     }
     if (!password || password.disabled) return undefined;
-    if (!this.#passwordTyped || password.kind !== 'password' || !holds(password, account.password)) return 'password';
-    return code && !code.value && this.#settings.LOGIN_TOTP_SECRET ? 'code' : undefined;
+    if (!this.#typed.has('password') || password.kind !== 'password' || !holds(password, account.password))
+      return 'password';
+    return code && !code.value && this.sending && this.#settings.LOGIN_TOTP_SECRET ? 'code' : undefined;
   }
 }

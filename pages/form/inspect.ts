@@ -36,6 +36,7 @@ const PAGE_MS = 30_000;
 /** The fields that an attempt would use on the page as it loads. Types and clicks nothing. */
 export async function inspectUrl(page: Page, url: string, selectors: Selectors = {}): Promise<Inspection> {
   const nothing = { url, found: false, username: null, password: null, submit: null };
+  if (!URL.canParse(url)) return { ...nothing, error: 'That is not a URL.' };
   try {
     const result = await within(2 * PAGE_MS, inspect(page, url, selectors));
     return { ...nothing, ...(result ?? { error: 'The page does not respond.' }) };

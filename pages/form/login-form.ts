@@ -13,6 +13,7 @@ import type { View } from './look.js';
 import { Scene } from './scene.js';
 import { FormSearch, type SearchParts } from './search.js';
 import { checkSelectors, configuredRoles, SELECTOR_SETTINGS, type Role } from './selectors.js';
+import { CONTINUE } from './words/purposes.js';
 
 export type LoginFormParts = SearchParts & { page: Page; traffic: Traffic };
 
@@ -58,6 +59,9 @@ export class LoginForm {
       await this.#fallBackFor(found, !!account.username && origins.length === 0);
       let login = await filler.complete();
       if (login && !asksForPassword(login)) {
+        // "Sign in" under a lone box may mean that the password box is still on its way.
+        const grows = () => this.#scene.login().then((now) => now && asksForPassword(now));
+        if (!CONTINUE.in(login.submit?.label)) await until(grows, this.#scene.timeLeft(1000));
         await this.#parts.beforeNext();
         const ready = await readyToPress(this.#scene, filler, this.#parts);
         login = ready?.login;
@@ -82,6 +86,7 @@ export class LoginForm {
     const { journal } = this.#parts;
     const filler = this.#filler;
     if (!filler) throw new TypeError('Fill in the login form before sending it.');
+    filler.sending = true;
     let ready = await readyToPress(this.#scene, filler, this.#parts);
     // A page that is drawing itself anew has no form for a moment.
     if (!ready && !filler.sent && (await this.#search().run()))

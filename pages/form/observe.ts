@@ -58,7 +58,8 @@ export interface Observation {
 
 /** Runs in the page, so it can use nothing outside itself. Reads attributes, since a form's fields shadow its properties. */
 export function observeDocument(pins: { pin: Pin; element: Node }[]): Observation {
-  const MOST_CONTROLS = 800;
+  const MOST_LINKS = 300;
+  const MOST_CONTROLS = 1500;
   const FIELD = 'input:not([type=hidden]), select, textarea';
   const PRESSABLE = 'a, button, summary, input, [role=button], [role=link], [role=tab], [role=menuitem]';
   const HEADING = 'h1, h2, h3, h4, h5, h6, legend, caption, [role=heading], [class*=title i], [class*=heading i]';
@@ -90,30 +91,43 @@ export function observeDocument(pins: { pin: Pin; element: Node }[]): Observatio
   function visibilityOf(element: Element): Control['visibility'] {
     if (!element.checkVisibility({ visibilityProperty: true, checkVisibilityCSS: true })) return 'hidden';
     const box = element.getBoundingClientRect();
-    const away = box.right + scrollX <= 0 || box.bottom + scrollY <= 0 || box.left + scrollX > 2 * innerWidth + 1000;
-    const clipped = [element, ...ancestors(element).slice(0, -2)].some((each) => {
-      const { overflow, clip, clipPath, position, display } = getComputedStyle(each);
+    const chain = [element, ...ancestors(element)];
+    let escapes = '';
+    const clipped = chain.slice(0, -2).some((each) => {
+      const { overflowX, clip, clipPath, position, display } = getComputedStyle(each);
       if (/^rect\(([01]px,? ?){4}\)/.test(clip) || /^inset\((50|100)%/.test(clipPath)) return true;
-      if ((overflow === 'visible' && position !== 'fixed') || display === 'contents') return false;
-      const { width, height, left, top } = each.getBoundingClientRect();
+      // A positioned element is clipped only by what it is positioned in.
+      if (escapes === 'fixed' || (escapes === 'absolute' && position === 'static')) return false;
+      escapes = position;
+      if (/^(contents|inline)$/.test(display) || (overflowX === 'visible' && position !== 'fixed')) return false;
+      const { width, height, left, right, top } = each.getBoundingClientRect();
       if (position === 'fixed' && (left >= innerWidth || top >= innerHeight)) return true;
-      return overflow !== 'visible' && (width < 2 || height < 2);
+      const beside = /hidden|clip/.test(overflowX) && (box.left >= right || box.right <= left);
+      return overflowX !== 'visible' && (width < 2 || height < 2 || beside);
     });
-    const tiny = element.matches(FIELD) ? box.width < 10 || box.height < 8 : box.width < 2 || box.height < 2;
-    const opaque = element.checkVisibility({ checkOpacity: true });
-    return away || clipped || tiny || !opaque ? 'concealed' : 'shown';
+    const { position, opacity } = getComputedStyle(element);
+    const isField = element.matches(FIELD);
+    const edge = isField && position === 'absolute' ? innerWidth : 3 * innerWidth;
+    const away = box.right + scrollX <= 0 || box.bottom + scrollY <= 0 || box.left + scrollX >= edge;
+    const tiny = isField ? box.width < 10 || box.height < 8 : box.width < 2 || box.height < 2;
+    const decoy =
+      isField && element.matches('[tabindex="-1"]') && (element.ariaHidden === 'true' || position === 'absolute');
+    const isFading = () => chain.some((each) => each.getAnimations().some(({ playState }) => playState === 'running'));
+    const faint = (Number(opacity) < 0.05 || !element.checkVisibility({ checkOpacity: true })) && !isFading();
+    return away || clipped || tiny || decoy || faint ? 'concealed' : 'shown';
   }
 
   function isCovered(element: Element): boolean {
     const { left, top, width, height } = element.getBoundingClientRect();
     const hit = rootOf(element).elementFromPoint(left + width / 2, top + height / 2);
     if (element.closest('[inert]')) return true;
+    const holders = ancestors(element);
+    const above = hit ? [hit, ...ancestors(hit)].filter((each) => !holders.includes(each)) : [];
     // A floating label or an icon lies on its field too, but only a cover is far larger.
-    if (!hit || ancestors(hit).includes(element) || hit === element) return false;
-    return !ancestors(element).slice(0, 2).includes(hit) && hit.getBoundingClientRect().height > 1.5 * height;
+    return !above.includes(element) && above.some((each) => each.getBoundingClientRect().height > 1.5 * height);
   }
 
-  function kindOf(element: Element, nearField: boolean): Control['kind'] | undefined {
+  function kindOf(element: Element, withWords: boolean): Control['kind'] | undefined {
     if (element instanceof HTMLInputElement) {
       if (element.type === 'hidden') return undefined;
       if (/^(submit|image|button|reset)$/.test(element.type)) return 'button';
@@ -129,11 +143,11 @@ export function observeDocument(pins: { pin: Pin; element: Node }[]): Observatio
     const length = element.textContent.trim().length;
     if (length > 100 || element.querySelector(FIELD) || element.shadowRoot?.querySelector(FIELD)) return undefined;
     const pointer = (each: Element | null) => !!each && getComputedStyle(each).cursor === 'pointer';
-    const looksPressable = element.matches('[onclick], [class*=btn i], [class*=button i]');
+    const looksPressable = element.matches('[onclick], [tabindex="0"], [class*=btn i], [class*=button i]');
     if (looksPressable || (pointer(element) && !pointer(parentOf(element))))
       return element.querySelector(PRESSABLE) || element.shadowRoot?.querySelector(PRESSABLE) ? undefined : 'button';
     if (length && element.matches(HEADING)) return 'heading';
-    return length && nearField && !element.firstElementChild ? 'words' : undefined;
+    return length && length < 30 && withWords && !element.firstElementChild ? 'words' : undefined;
   }
 
   function labelOf(element: Element): string {
@@ -184,7 +198,7 @@ export function observeDocument(pins: { pin: Pin; element: Node }[]): Observatio
       const floats = /fixed|sticky/.test(getComputedStyle(element).position);
       const overlay = floats || element.matches('dialog, [role=dialog], [role=alertdialog], [aria-modal=true]');
       const names = attributes(element, 'action', 'id', 'name', 'aria-label', 'role', 'class');
-      const tag = element.localName.includes('-') ? ` ${element.localName}` : '';
+      const tag = /-|footer/.test(element.localName) ? ` ${element.localName}` : '';
       indexes.set(element, (index = regions.push({ names: names + tag, overlay, text: '' }) - 1));
     }
     const region = regions[index];
@@ -202,13 +216,14 @@ export function observeDocument(pins: { pin: Pin; element: Node }[]): Observatio
   }
   for (const element of all) {
     const pin = pinned.get(element);
-    const kind = kindOf(element, sinceField < 6) ?? (pin && 'button');
+    const kind = kindOf(element, sinceField < 6 || controls.length < 40) ?? (pin && 'button');
     if (!kind) continue;
     const isField = kind !== 'button' && element.matches(FIELD);
     const isEntry = kind === 'text' || kind === 'password';
-    if (!isEntry && !pin && sinceField > 20 && controls.length > MOST_CONTROLS) continue;
+    const isPlain = kind === 'heading' || element.matches('a[href]:not([href^="#"], [href^=javascript])');
+    if (!isEntry && !pin && sinceField > 20 && controls.length > (isPlain ? MOST_LINKS : MOST_CONTROLS)) continue;
     const visibility = visibilityOf(element);
-    if (visibility === 'hidden' && !isField && kind !== 'button') continue;
+    if (visibility === 'hidden' && !isField && (kind !== 'button' || sinceField > 5)) continue;
     sinceField = isEntry ? 0 : sinceField + 1;
     const input = element as Partial<HTMLInputElement>;
     const holders = ancestors(element);
@@ -219,12 +234,11 @@ export function observeDocument(pins: { pin: Pin; element: Node }[]): Observatio
     controls.push({
       kind,
       selector: selectorOf(element),
-      type:
-        element.getAttribute('role') === 'tab'
-          ? 'tab'
-          : element.matches('input, button')
-            ? (input.type ?? '')
-            : element.localName,
+      type: element.matches('[role=tab]')
+        ? 'tab'
+        : element.matches('input, button')
+          ? String(input.type)
+          : element.localName,
       name: element.getAttribute('name') ?? '',
       label: labelOf(element),
       names:
@@ -236,7 +250,7 @@ export function observeDocument(pins: { pin: Pin; element: Node }[]): Observatio
       value: kind === 'password' || input.maxLength === 1 ? '•'.repeat(value.length) : value,
       maxLength: input.maxLength ?? -1,
       visibility,
-      covered: visibility === 'shown' && (isEntry || sinceField < 20 || kind !== 'heading') && isCovered(element),
+      covered: visibility === 'shown' && isCovered(element),
       focused: rootOf(element).activeElement === element,
       disabled: element.matches(':disabled, [aria-disabled=true]'),
       readOnly: input.readOnly === true,

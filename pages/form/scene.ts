@@ -24,6 +24,7 @@ export class Scene {
   readonly #selectors: Selectors;
   readonly #journal: Journal;
   readonly #dismissed = new Set<string>();
+  readonly #outlines = new Set<string>();
   readonly #adopt = (popup: Page) => void (this.#popup = popup);
   #popup: Page | undefined;
   #outline = '';
@@ -64,7 +65,9 @@ export class Scene {
     if (!views) throw new errors.TimeoutError('The page does not respond.');
     const shown = ({ controls }: View) => controls.filter((each) => isShown(each) && each.kind !== 'words');
     const outline = views.map((view) => [view.url, ...shown(view).map(({ kind }) => kind)]).join();
-    if (outline !== this.#outline) this.#changedAt = performance.now();
+    // A carousel comes round to what was there before, which is no news.
+    if (!this.#outlines.has(outline)) this.#changedAt = performance.now();
+    this.#outlines.add(outline);
     this.#outline = outline;
     return views;
   }
@@ -119,6 +122,7 @@ export class Scene {
   async #reactsTo(act: () => Promise<unknown>): Promise<boolean> {
     const before = this.#outline;
     await act();
+    this.#outlines.clear();
     const hasChanged = () => this.look().then(() => this.#outline !== before);
     return (await until(hasChanged, this.timeLeft(REACTION_MS))) ?? false;
   }
@@ -130,10 +134,11 @@ export async function attempt(act: () => Promise<unknown>): Promise<boolean> {
     await act();
     return true;
   } catch (error) {
-    const movedOn = /detached|not attached|destroyed|closed|navigat|strict mode|not visible|viewport/i.test(
-      String(error),
-    );
-    if (error instanceof errors.TimeoutError || movedOn) return false;
+    const isRefused =
+      /detached|not attached|destroyed|closed|navigat|strict mode|not visible|viewport|cannot type/i.test(
+        String(error),
+      );
+    if (error instanceof errors.TimeoutError || isRefused) return false;
     throw error;
   }
 }

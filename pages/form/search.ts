@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Settings } from '../../common/settings/schema.js';
 import type { ControlRole, Fallback } from '../fallback.js';
+import { withWindowInFront } from '../human-check/window.js';
 import type { Journal } from '../journal.js';
 import { until } from '../until.js';
 import { isSearch, isShown } from './choose/control.js';
@@ -139,7 +140,8 @@ export class FormSearch {
     const waitMs = settings.HANDOFF_WAIT;
     if (!waitMs || !this.#isFirstStep || !hasHiddenLogin(views)) return undefined;
     const message = 'The login form is hidden, and nothing seems to open it. Please open it in the browser.';
-    const appears = async () => !!(await until(() => this.#scene.login(), waitMs));
+    const appears = () =>
+      withWindowInFront(this.#scene.page, async () => !!(await until(() => this.#scene.login(), waitMs)));
     return this.#once('user', () => journal.handOff({ reason: 'form-hidden', message, waitMs }, appears));
   }
 

@@ -29,7 +29,7 @@ export class WaysIn {
   }
 
   isDue(opener: Opener<View>, views: View[]): boolean {
-    const isUnsure = opener.kind === 'single-sign-on' || opener.kind === 'account' || opener.elsewhere;
+    const isUnsure = opener.kind === 'single-sign-on' || opener.kind === 'guess' || opener.elsewhere;
     const delay = this.#passedOver.has(keyOf(opener)) ? 'passedOver' : isUnsure ? 'unsure' : 'sure';
     return isCalm(views, this.#scene, DELAY_MS[delay]);
   }

@@ -46,6 +46,9 @@ const SHAPES: Record<string, [html: string, more?: Routes]> = {
       '/own': FORM,
     },
   ],
+  'behind plain text with a listener': [
+    `<span id="text">Log in</span><div id="box" hidden>${FORM}</div><script>text.addEventListener('click', () => (box.hidden = false))</script>`,
+  ],
   'in a dialog': [`<button onclick="box.showModal()">Anmelden</button><dialog id="box">${FORM}</dialog>`],
   'on the second tab': [
     `<span role="tab">Register</span> <span role="tab" onclick="a.hidden = true; b.hidden = false">Sign in</span>
@@ -105,6 +108,9 @@ const SHAPES: Record<string, [html: string, more?: Routes]> = {
   ],
   'a script that steals the focus once': [
     form(`${EMAIL}<input name="pass" type="password" onfocus="this.onfocus = null; user.focus()">`),
+  ],
+  'under an announcement that traps the focus': [
+    `${FORM}<dialog id="news"><p>New look!</p><button onclick="news.close()">Got it</button></dialog><script>news.showModal()</script>`,
   ],
   'under a promotion': [
     FORM + cover('<h2>Summer sale</h2><button aria-label="Close" onclick="wall.remove()">×</button>'),

@@ -1,8 +1,20 @@
 import type { Control, Observation } from '../observe.js';
-import { NEW_OR_AGAIN, PERSONAL, REMEMBER, TERMS, USERNAME } from '../words/fields.js';
-import { CHANGE, FORGOT, HAVE_ACCOUNT, NEWSLETTER, SEARCH, SIGN_IN, SIGN_UP } from '../words/purposes.js';
-import { isCodeBox, isIncidental, isOtherWayIn } from './control.js';
+import { NEW_OR_AGAIN, PASSWORD, PERSONAL, REMEMBER, TERMS, USERNAME } from '../words/fields.js';
+import {
+  CHANGE,
+  FORGOT,
+  HAVE_ACCOUNT,
+  CONTINUE,
+  NEWSLETTER,
+  RETURNING,
+  SEARCH,
+  SIGN_IN,
+  SIGN_IN_OR_UP,
+  SIGN_UP,
+} from '../words/purposes.js';
+import { distance, isCodeBox, isEntry, isIncidental, isOtherWayIn, isSearch, isShown } from './control.js';
 import type { Group } from './groups.js';
+import { offersSignUp } from './submit.js';
 
 /** At or below this, a lone text box is known to be something else, and not merely unproven. */
 export const REFUTED = -6;
@@ -20,9 +32,10 @@ export function passwordEvidence(group: Group, password: Control, page: Observat
     [password.autocomplete.includes('current-password'), 3],
     // Some logins say this to keep password managers out.
     [password.autocomplete.includes('new-password'), -2],
-    [NEW_OR_AGAIN.in(password.label, password.name) && texts.length > 0, -3],
-    [NEW_OR_AGAIN.in(password.label, password.name) && texts.length === 0, -4],
-    [true, -2 * Math.max(0, texts.length - 1)],
+    [NEW_OR_AGAIN.in(password.label, password.name), -4],
+    [texts.length > 1, 4 - 3 * texts.length],
+    // A login takes a username or an address. A sign-up takes both.
+    [texts.filter((each) => USERNAME.in(each.label, each.name)).length > 1, -2],
     [texts.some((each) => PERSONAL.in(each.label, each.name) && !USERNAME.in(each.label)), -3],
     [choices.length > 2 || choices.some((each) => each.type === 'textarea'), -2],
     [boxes.some((each) => REMEMBER.in(each.label, each.name)), 2],
@@ -39,34 +52,37 @@ export function passwordEvidence(group: Group, password: Control, page: Observat
 export function usernameStepEvidence(group: Group, username: Control, page: Observation): number {
   const { fields, submit, headings, names } = group;
   const said = [submit?.label, headings[0], names[0], username.label, username.names];
-  if (NEWSLETTER.in(...said) || SEARCH.in(submit?.label, names[0]) || FORGOT.in(...said, path(page.url)))
-    return REFUTED;
+  if (NEWSLETTER.in(...said) || isSearch(username) || SEARCH.in(submit?.label, names[0])) return REFUTED;
+  // A step that comes before the password has no reason to speak of it.
+  const isAboutPassword = (text?: string) => PASSWORD.in(text) && !SIGN_IN.in(text) && !CONTINUE.in(text);
+  const context = [submit?.label, headings[0], page.title, path(page.url)];
+  if (FORGOT.in(...said, ...context) || context.some(isAboutPassword)) return REFUTED;
   if (fields.some((each) => each.type === 'textarea') || (submit && isOtherWayIn(submit))) return REFUTED;
   if (fields.filter((each) => each.kind === 'text' && !isIncidental(each)).length > 1) return -1;
+
   const declared = /username|webauthn/.test(username.autocomplete);
-  const waiting = page.controls.some(
-    (each) =>
-      each.kind === 'password' &&
-      each.form === username.form &&
-      each.regions.some((region) =>
-        username.regions.slice(0, each.form === undefined ? 3 : undefined).includes(region),
-      ),
+  const named = declared || username.type === 'email' || USERNAME.in(username.label, username.names);
+  const isBeside = (each: Control) =>
+    each.form === username.form && (each.form !== undefined || distance(username, each) < 3);
+  const isAlone = page.controls.every(
+    (each) => !isEntry(each) || !isShown(each) || isSearch(each) || fields.includes(each),
   );
-  const named = username.type === 'email' || USERNAME.in(username.label, username.names);
   return sum(
-    [true, -3],
+    [true, -4],
+    [named, 2],
     [declared, 3],
-    [waiting, 3],
-    [named, 1],
-    [!named && !declared, -1],
+    [page.controls.some((each) => each.kind === 'password' && isBeside(each)), 2],
+    [isAlone && CONTINUE.in(submit?.label), 2],
     [NEWSLETTER.in(group.text), -3],
+    [username.regions.some((index) => /footer/i.test(page.regions[index]?.names ?? '')), -2],
     [true, purposeEvidence(group, page)],
   );
 }
 
 /** What the button, the heading, the markup and the page say that the form is for. */
-function purposeEvidence({ submit, headings, names, text }: Group, page: Observation): number {
-  const button = leaning(submit?.label);
+function purposeEvidence({ submit, actions, headings, names, text }: Group, page: Observation): number {
+  const isContested = !!submit && actions.slice(0, Math.max(0, actions.indexOf(submit))).some(offersSignUp);
+  const button = Math.min(leaning(submit?.label), isContested || SIGN_IN_OR_UP.is(submit?.label ?? '') ? 0.2 : 1);
   const heading =
     headings
       .slice(0, 2)
@@ -85,7 +101,7 @@ function purposeEvidence({ submit, headings, names, text }: Group, page: Observa
 /** 1 for a login, -1 for another kind of form, and a little for "log in or sign up". */
 function leaning(text: string | undefined, prose = true): number {
   if (FORGOT.in(text) && (prose || !SIGN_IN.in(text))) return -1;
-  if (prose && /\b(already )?registered\b|returning|existing/i.test(text ?? '')) return 1;
+  if (prose && (RETURNING.in(text) || HAVE_ACCOUNT.in(text))) return 1;
   const other = SIGN_UP.in(text) || NEWSLETTER.in(text) || (prose && CHANGE.in(text));
   if (SIGN_IN.in(text)) return other ? (prose ? 0.4 : 0) : 1;
   return other ? -1 : 0;

@@ -1,6 +1,7 @@
 import type { Control, Observation } from '../observe.js';
+import { SIGN_IN } from '../words/purposes.js';
 import { distance, isEntry, isField, isPressable, isSearch, isShown } from './control.js';
-import { chooseSubmit, endsForm } from './submit.js';
+import { chooseSubmit, endsForm, isForOtherForm } from './submit.js';
 
 /** What a person sees as one form. The tag does not say: it may be missing, or wrap the whole page. */
 export interface Group {
@@ -18,16 +19,18 @@ export interface Group {
 
 /** The group around one field: from the button that ends the form before it, to its own button. */
 export function groupAround(anchor: Control, { controls, regions }: Observation): Group {
-  const present = controls.filter(
-    (each) =>
-      each === anchor ||
-      isShown(each) ||
-      (each.visibility === anchor.visibility && !isShown(anchor)) ||
-      isStyledBox(each),
-  );
+  const isOnShow = (each: Control) => isShown(each) || each.visibility === anchor.visibility || isStyledBox(each);
+  const floatsApart = (each: Control) =>
+    each.form === undefined && each.regions.some((index) => regions[index]?.overlay && !anchor.regions.includes(index));
+  const present = controls.filter((each) => isOnShow(each) && (!floatsApart(each) || SIGN_IN.is(each.label)));
   const peers = present.filter((each) => each.form === anchor.form);
   const at = peers.indexOf(anchor);
-  const start = peers.findLastIndex((each, index) => index < at && endsForm(each)) + 1;
+  // A button between a username and its password, such as "Forgot username?", does not part them.
+  const previous = peers.findLastIndex((each, index) => index < at && isEntry(each));
+  const isPair = anchor.kind === 'password' && peers[previous]?.kind === 'text';
+  const parts = (each: Control, index: number) =>
+    endsForm(each) && (!isPair || index < previous || isForOtherForm(each));
+  const start = peers.findLastIndex((each, index) => index < at && parts(each, index)) + 1;
   const ending = peers.findIndex((each, index) => index > at && endsForm(each));
   const run = peers.slice(start, ending < 0 ? undefined : ending + 1);
 
@@ -51,7 +54,9 @@ export function groupAround(anchor: Control, { controls, regions }: Observation)
     fields,
     submit,
     actions: [...present.slice(first, last), ...after.filter(isNear)].filter(isPressable),
-    headings: before.filter((each) => each.kind === 'heading').map((each) => each.label),
+    headings: before
+      .filter((each) => each.kind === 'heading' && distance(anchor, each) <= core + 5)
+      .map((each) => each.label),
     names: [...new Set([form ?? [], own].flat())].map((index) => regions[index]?.names ?? ''),
     text: own.map((index) => regions[index]?.text ?? '').findLast((text) => text && text.length < 1000) ?? '',
   };
@@ -69,7 +74,10 @@ function withinReach(anchor: Control, fields: Control[], submit: Control | undef
 
 function upTo(list: Control[], stop: (control: Control) => boolean, most: number): Control[] {
   const end = list.findIndex(stop);
-  return list.slice(0, end < 0 ? most : Math.min(end, most));
+  return list
+    .slice(0, end < 0 ? undefined : end)
+    .filter(({ kind }) => kind !== 'words')
+    .slice(0, most);
 }
 
 // A styled checkbox hides the real one.

@@ -21,15 +21,19 @@ export interface Login<Frame extends Observation = Observation> {
 
 /** The best login form that a person can see. */
 export function chooseLogin<Frame extends Observation>(frames: Frame[]): Login<Frame> | undefined {
-  const rank = ({ username, password, submit, evidence }: Login) =>
+  const rank = ({ frame, username, password, submit, evidence }: Login) =>
     evidence +
+    (frame === frames[0] ? 3 : 0) +
     100 * [username, password, submit].filter((each) => each?.pin).length +
     (password ? 20 : 0) +
     (password?.kind === 'password' ? 1 : 0) +
     (username ? 1 : 0) -
-    ((password ?? username)?.covered ? 4 : 0);
+    ((password ?? username)?.covered ? 4 : 0) -
+    ([username, password].some((each) => each && !isShown(each)) ? 50 : 0);
   return frames
-    .flatMap((frame) => frame.controls.filter(isShown).flatMap((control) => loginAt(control, frame) ?? []))
+    .flatMap((frame) =>
+      frame.controls.filter((each) => isShown(each) || each.pin).flatMap((control) => loginAt(control, frame) ?? []),
+    )
     .filter(({ evidence, username, password }) => evidence >= 0 || password?.pin || username?.pin)
     .sort((a, b) => rank(b) - rank(a))[0];
 }

@@ -6,7 +6,7 @@ import { isEntry, isPressable, isShown, isSubmitButton, leadsAway } from './cont
 import { groupAround } from './groups.js';
 
 /** Best first. */
-const KINDS = ['pinned', 'password', 'own-account', 'sign-in', 'unlabelled', 'single-sign-on', 'account'] as const;
+const KINDS = ['pinned', 'password', 'own-account', 'sign-in', 'unlabelled', 'single-sign-on', 'guess'] as const;
 
 export interface Opener<Frame> {
   frame: Frame;
@@ -20,8 +20,7 @@ export interface Opener<Frame> {
 export function chooseOpeners<Frame extends Observation>(frames: Frame[]): Opener<Frame>[] {
   const openers = frames.flatMap((frame) => {
     const candidates = frame.controls.flatMap((control) => {
-      const kind =
-        control.pin === 'opener' ? 'pinned' : isPressable(control) && isShown(control) && kindOf(control, frame);
+      const kind = control.pin === 'opener' ? 'pinned' : isShown(control) && kindOf(control, frame);
       const elsewhere = leadsAway(control) && new URL(control.href).origin !== new URL(frame.url).origin;
       return kind ? { frame, control, kind, elsewhere } : [];
     });
@@ -34,7 +33,10 @@ export function chooseOpeners<Frame extends Observation>(frames: Frame[]): Opene
   return openers.sort((a, b) => rank(a) - rank(b));
 }
 
-function kindOf({ label, names, href, disabled }: Control, page: Observation): Opener<unknown>['kind'] | undefined {
+function kindOf(control: Control, page: Observation): Opener<unknown>['kind'] | undefined {
+  const { label, names, href, disabled } = control;
+  // A script can make any text a button, and nothing in the page shows that it has.
+  if (!isPressable(control)) return control.kind === 'words' && SIGN_IN.is(label) ? 'guess' : undefined;
   const target = href.replace(/^https?:\/\/[^/]*/, '').replace(/\?.*/, '');
   if (disabled || label.length > 60 || /^(mailto|tel):/.test(href) || (href === page.url && !href.includes('#')))
     return undefined;
@@ -49,7 +51,7 @@ function kindOf({ label, names, href, disabled }: Control, page: Observation): O
   if (signsIn) return 'sign-in';
   const isNamed = SIGN_IN.in(target, names) && !SIGN_UP.in(target) && !FORGOT.in(target);
   if (isNamed) return 'unlabelled';
-  return ACCOUNT.is(label) || (!label && ACCOUNT.in(names)) ? 'account' : undefined;
+  return ACCOUNT.is(label) || (!label && ACCOUNT.in(names)) ? 'guess' : undefined;
 }
 
 function sendsFields(control: Control, page: Observation): boolean {

@@ -18,21 +18,39 @@ export function chooseSubmit(field: Control, controls: Control[]): Control | und
   const following = after.filter(
     (each, index) => index < reach || (sameForm(each, field) && (next < 0 || index <= ending)),
   );
+  // "Log in" after a sign-up button is a way out of that form, unless the two are the same kind of button.
+  const signUp = following.find(offersSignUp);
+  const rivals = following.filter(
+    (each, index) =>
+      !signUp ||
+      index <= following.indexOf(signUp) ||
+      each.type === signUp.type ||
+      (sameForm(each, field) && isSubmitButton(each)),
+  );
   const preceding = controls.slice(0, at).filter((each) => sameForm(each, field) && isSubmitButton(each));
   const best = (list: Control[]) =>
     list
       .map((each) => ({ each, score: score(each, field) }))
       .filter((scored) => scored.score > 0)
       .sort((a, b) => b.score - a.score)[0]?.each;
-  return best(following) ?? best(preceding.slice(-1).filter(({ label }) => SIGN_IN.in(label)));
+  return best(rivals) ?? best(preceding.slice(-1).filter(({ label }) => SIGN_IN.in(label)));
 }
 
 /** A button that sends the fields before it, so that those after it are another form's. */
 export function endsForm(control: Control): boolean {
   const { kind, type, label, names } = control;
+  if (kind === 'link') return control.href.startsWith('javascript:') && SIGN_IN.is(label);
   if (kind !== 'button' || type === 'tab' || ASIDE.in(label || names) || isOtherWayIn(control)) return false;
   if (isSubmitButton(control)) return !!label || type === 'image';
-  return !FORGOT.in(label) && [SIGN_IN, SIGN_UP, NEWSLETTER, SEARCH].some((words) => words.in(label));
+  return !FORGOT.in(label) && (SIGN_IN.in(label) || isForOtherForm(control));
+}
+
+export function offersSignUp(control: Control): boolean {
+  return control.kind === 'button' && SIGN_UP.in(control.label) && !SIGN_IN.in(control.label) && !isOtherWayIn(control);
+}
+
+export function isForOtherForm({ label }: Control): boolean {
+  return [SIGN_UP, NEWSLETTER, SEARCH].some((words) => words.in(label));
 }
 
 function score(control: Control, field: Control): number {
@@ -51,11 +69,11 @@ function score(control: Control, field: Control): number {
   if (isOtherWayIn(control)) return sends && !SOCIAL.in(label || names) ? 0.5 : 0;
   const isOther = [SIGN_UP, FORGOT, CHANGE, NEWSLETTER].some((words) => words.in(label));
   const isNamed = SIGN_IN.in(names) || NEXT.in(names);
-  const words = signsIn ? 7 : isOther ? 0.5 : NEXT.in(label) ? 4 : isNamed ? 2 : 0;
-  if (sends) return words + 4;
+  const words = signsIn ? 7 : isOther ? 1 : NEXT.in(label) ? 4 : isNamed ? 2 : 0;
+  if (sends) return words + (FORGOT.in(label) ? 4 : 9);
   if (FORGOT.in(label) || (!words && !label)) return 0;
   const isButton = type === 'submit' || type === 'button';
-  const away = (field.form !== undefined && !inForm ? 3.5 : 0) + Math.min(distance(field, control), 8) / 20;
+  const away = (field.form !== undefined && !inForm ? 3.5 : 0) + Math.min(distance(field, control), 8) / 10;
   return words + (isButton ? 1.5 : 0) - away;
 }
 

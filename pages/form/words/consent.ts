@@ -27,6 +27,8 @@ export const KEEP_CHOICE = vocabulary(
   'opslaan, zapisz, сохранить, kaydet, 保存, 저장, 儲存',
 );
 
+export const ALL = vocabulary('all, alle*, tout, tous, tod*, tutt*, wszystk*, все, tümü*, すべて, 모두, 全部, 所有');
+
 export const CHOOSE = vocabulary(
   'settings, preferences, manage, customi*, options, choices, *einstellungen, anpassen, verwalten, paramétr*, personnaliser, gérer',
   'configura*, personaliz*, gestionar, gerir, gerenciar, impostazioni, gestisci, instellingen, voorkeuren, aanpassen, ustawienia, dostosuj',
@@ -36,6 +38,10 @@ export const CHOOSE = vocabulary(
 export const CLOSE = vocabulary(
   'close, dismiss, x, no thanks, not now, later, skip, schließen, später, fermer, cerrar, fechar, chiudi, sluiten, zamknij, закрыть, kapat',
   '閉じる, 닫기, 关闭, 關閉',
+);
+
+export const ACKNOWLEDGE = vocabulary(
+  'ok, okay, got it, understood, verstanden, compris, entendido, entendi, ho capito, begrepen, rozumiem, понятно, tamam, 了解, 확인, 知道了',
 );
 
 export const ACCEPT = vocabulary(

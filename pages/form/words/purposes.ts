@@ -20,7 +20,7 @@ export const SIGN_IN = vocabulary(
 );
 
 export const SIGN_UP = vocabulary(
-  '*signup*, sign up, sign me up, *regist*, reg, join, enrol*, get started, free trial, start trial, create, new account, new customer*, new user, new member, open an account, open account, become a member',
+  '*signup*, sign up, sign me up, *register*, *registra*, registre*, *registrie*, registro*, registar, registo, reg, join, enrol*, get started, free trial, start trial, create, new account, new customer*, new user, new member, open an account, open account, become a member',
   'konto erstellen, konto anlegen, konto eröffnen, neukunde*, neuer kunde, mitglied werden',
   'inscri*, créer, créez, nouveau client',
   'crear, crea, únete, darse de alta, nuevo usuario',
@@ -106,6 +106,20 @@ export const ASIDE = vocabulary(
   'показать, скрыть, отмена, назад, помощь, повторно',
   'göster, gizle, iptal, geri, yardım, tekrar',
   '表示, キャンセル, 戻る, 再送, 표시, 보기, 취소, 뒤로, 재전송, 显示, 顯示, 取消, 返回, 重新',
+);
+
+/** German and Dutch use one word for signing in, signing up and subscribing. */
+export const SIGN_IN_OR_UP = vocabulary('anmelden, jetzt anmelden, anmeldung, aanmelden');
+
+export const RETURNING = vocabulary(
+  'registered, returning, existing, welcome back, registrierte*, bestandskunde*, willkommen zurück, déjà client, ya soy cliente, registrados',
+  'já sou cliente,  utenti registrati, bestaande, welkom terug, зарегистрированн*, с возвращением',
+);
+
+/** The button of a first step, as opposed to one that sends a message. */
+export const CONTINUE = vocabulary(
+  'next, continue, weiter, fortfahren, suivant, continuer, siguiente, continuar, próximo, seguinte, avançar, avanti, continua',
+  'volgende, doorgaan, verder, dalej, kontynuuj, далее, продолжить, ileri, devam*, 次へ, 続行, 続ける, 다음, 계속, 下一步, 继续, 繼續',
 );
 
 export const HAVE_ACCOUNT = vocabulary(

@@ -6,7 +6,8 @@ export interface Vocabulary {
 }
 
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}]/u;
-const LETTER = '[\\p{sc=Latin}\\p{sc=Cyrillic}]';
+/** Latin or Cyrillic, in lower case. */
+const LETTER = '[a-zß-ɏа-ӿ]';
 
 /**
  * Compiles lists of phrases, separated by commas. Case, accents and punctuation do not count, and a space is optional:
