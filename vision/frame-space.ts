@@ -1,9 +1,11 @@
 import type { Frame } from '@playwright/test';
-import type { Position } from './box.js';
+import { project, type Box, type Position } from './box.js';
 
-/** Where a frame's viewport begins in the page's, and how much a CSS transform has scaled it. */
+/** Where a frame's viewport begins in the page's, and how much CSS has scaled it. */
 export interface FrameSpace extends Position {
   scale: number;
+  /** Set when CSS has transformed the frame, and so may have turned it too: all the room that it takes up. */
+  transformed?: Box;
 }
 
 /** Undefined for a frame that takes up no room. */
@@ -11,18 +13,27 @@ export async function frameSpace(frame: Frame): Promise<FrameSpace | undefined> 
   const parent = frame.parentFrame();
   if (!parent) return { x: 0, y: 0, scale: 1 };
   const outer = await frameSpace(parent);
-  const owner = await frame.frameElement();
-  const inner = await owner.evaluate((element: HTMLElement) => {
-    const { x, y, width } = element.getBoundingClientRect();
-    if (width === 0) return undefined;
-    const { paddingLeft, paddingTop } = getComputedStyle(element);
-    const scale = width / element.offsetWidth;
-    return {
-      x: x + (element.clientLeft + parseFloat(paddingLeft)) * scale,
-      y: y + (element.clientTop + parseFloat(paddingTop)) * scale,
-      scale,
-    };
-  });
+  const inner = await (await frame.frameElement()).evaluate(spaceInParent);
   if (!outer || !inner) return undefined;
-  return { x: outer.x + inner.x * outer.scale, y: outer.y + inner.y * outer.scale, scale: outer.scale * inner.scale };
+  return {
+    x: outer.x + inner.x * outer.scale,
+    y: outer.y + inner.y * outer.scale,
+    scale: outer.scale * inner.scale,
+    transformed: outer.transformed ?? (inner.transformed && project(inner.transformed, 1, outer)),
+  };
+}
+
+// Runs in the page.
+function spaceInParent(owner: HTMLElement): FrameSpace | undefined {
+  const { x, y, width, height } = owner.getBoundingClientRect();
+  if (width === 0) return undefined;
+  const { paddingLeft, paddingTop } = getComputedStyle(owner);
+  const isPlain = Math.abs(width - owner.offsetWidth) <= 1 && Math.abs(height - owner.offsetHeight) <= 1;
+  const scale = isPlain ? 1 : width / owner.offsetWidth;
+  return {
+    x: x + (owner.clientLeft + parseFloat(paddingLeft)) * scale,
+    y: y + (owner.clientTop + parseFloat(paddingTop)) * scale,
+    scale,
+    transformed: isPlain ? undefined : { x, y, width, height },
+  };
 }

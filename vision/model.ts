@@ -117,7 +117,7 @@ function explain({ status, error, cause }: APIError): VisionError {
     const why = cause instanceof Error ? cause.message : 'no reply';
     return new VisionError('unavailable', `The Anthropic API could not be reached: ${why}.`);
   }
-  const said = (error as { error?: { message?: string } } | undefined)?.error?.message;
+  const said = error?.error?.message;
   const answered = `The Anthropic API answered ${status}${said ? ` ("${said}")` : ''}.`;
   if ([401, 402, 403].includes(status)) return new VisionError('misuse', `${answered} Check ANTHROPIC_API_KEY.`);
   if (status === 404) return new VisionError('misuse', `${answered} Check VISION_MODEL.`);

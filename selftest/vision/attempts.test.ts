@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { PNG } from 'pngjs';
 import { startDemoSite } from '../../demo/site.js';
+import { furnish } from '../attempt/own-folder.js';
 import { API_KEY } from './messages-api.js';
 import { boxOf, pointsAt } from './pixels.js';
 import { drawn, FIELDS, loginSite, REDESIGN, seesTheRedesign } from './sites.js';
@@ -76,7 +77,7 @@ test('an ordinary login and a site that is plainly down cost no call and load no
 });
 
 const CANVAS_LOGIN = `<form method="post" action="/session">${FIELDS}</form>${drawn('Continue')}<script>
-  document.querySelector('canvas').onclick = ({ offsetY }) => offsetY > 170 && document.forms[0].submit();
+  document.querySelector('canvas').onclick = ({ offsetY }) => offsetY > 100 && document.forms[0].submit();
 </script>`;
 const FLOW = `import { expect, test } from 'loginwatch/test';
   test('canvas', async ({ page, account, vision }) => {
@@ -91,7 +92,7 @@ const FLOW = `import { expect, test } from 'loginwatch/test';
 
 test('a flow clicks a canvas button, and each call is in its report', async ({ serve, api, check, folder }) => {
   const site = await serve(loginSite(CANVAS_LOGIN, drawn('Orders')));
-  await writeFile(join(folder, 'canvas.spec.ts'), FLOW);
+  furnish(folder, { 'canvas.spec.ts': FLOW });
   api.answer = pointsAt('green');
   const ambient = {
     ANTHROPIC_AUTH_TOKEN: 'ambient-token',
@@ -127,7 +128,7 @@ test('with VISION off, a flow that uses it is an error that names the setting', 
   folder,
 }) => {
   const site = await serve(loginSite(CANVAS_LOGIN));
-  await writeFile(join(folder, 'canvas.spec.ts'), FLOW);
+  furnish(folder, { 'canvas.spec.ts': FLOW });
   const result = await check({ LOGIN_URL: site.url, VISION: '' }, 'canvas');
   expect(result).toMatchObject({ verdict: 'error', message: expect.stringContaining('VISION=true'), loadedSdk: false });
   expect([...api.requests, ...site.requests]).toEqual([]);

@@ -32,7 +32,7 @@ for (const deviceScaleFactor of [1, 2]) {
       '/nest': () => `<iframe src="${site.url}/frame" style="margin: 20px; width: 500px; height: 280px"></iframe>`,
       '/': () => `<div style="height: 500px"></div>${PRIVATE}<p style="color: #0c0">Public words</p>
         <iframe src="/frame" style="width: 400px; height: 320px; padding: 25px"></iframe>
-        <iframe src="http://localhost:${site.port}/frame" style="width: 400px; height: 320px; scale: 0.7"></iframe>
+        <iframe src="http://localhost:${site.port}/frame" style="width: 400px; height: 320px; scale: 0.7; rotate: 20deg"></iframe>
         <iframe src="http://localhost:${site.port}/nest" style="width: 380px; height: 320px"></iframe>
         <iframe src="http://localhost:${site.port}/frame" hidden></iframe><div style="height: 900px"></div>`,
     });

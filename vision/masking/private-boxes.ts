@@ -18,10 +18,11 @@ async function boxesInProcess(frame: Frame, pick: (pieces: Piece[]) => number[])
     const space = await frameSpace(frame);
     if (!space) return [];
     const nodes = (await readDocuments(session)).flatMap(pick);
+    if (space.transformed && nodes.length > 0) return [space.transformed];
     const drawn = await Promise.all(
       nodes.map((backendNodeId) => session.send('DOM.getContentQuads', { backendNodeId })),
     );
-    return drawn.flatMap(({ quads }) => quads).map((quad) => project(bounds(quad), space.scale, space));
+    return drawn.flatMap(({ quads }) => quads).map((quad) => project(bounds(quad), 1, space));
   } finally {
     await session.detach().catch(() => undefined);
   }
