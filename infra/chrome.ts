@@ -37,6 +37,9 @@ export async function launchChrome({ path, headless, stealth }: ChromeOptions): 
   if (display?.kind === 'none') throw new NoBrowserError(display.problem);
 
   const folder = mkdtempSync(join(tmpdir(), 'loginwatch-chrome-'));
+  const removeFolder = () => rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+  // On Ctrl+C Playwright ends Chrome and exits, without `close()`.
+  process.once('exit', removeFolder);
   let xvfb: Xvfb | undefined;
   const cleanUp = async () => {
     if (xvfb && process.env.DISPLAY === xvfb.env.DISPLAY) {
@@ -44,7 +47,8 @@ export async function launchChrome({ path, headless, stealth }: ChromeOptions): 
       delete process.env.XAUTHORITY;
     }
     await xvfb?.stop();
-    rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+    process.off('exit', removeFolder);
+    removeFolder();
   };
   try {
     if (display?.kind === 'xvfb') xvfb = await startXvfb(display.path, folder);

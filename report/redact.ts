@@ -14,9 +14,9 @@ const ATTACHMENTS = /^(trace|screenshot|stdout|stderr|error-context|data\/[\da-f
 const NAMED_KEY = /^((Control|Alt|Meta|ControlOrMeta)\+.+|(Shift\+)?(?!Key|Digit|Numpad|Space)[A-Z]\w+)$/;
 // Playwright's words for typing, in a step's title and in a call log.
 const TYPING_TITLE = /^(Fill|Type|Insert|Press|Key down|Key up) "(.*)"$/s;
-const TYPING_CALL = /((?:^|- )\s*(?:\w+\.)?(fill|type|press)\(")(.*)("\))/gm;
+const TYPING_CALL = /((?:^|- ) {0,8}(?:\w+\.)?(fill|type|press)\(")(.*)("\))/gm;
 // What a field holds, in an aria snapshot and in an element's preview.
-const FIELD_VALUE = /^(\s*- '?(?:textbox|spinbutton|searchbox)(?: "(?:[^"\\\n]|\\.)*")?(?: \[[^\]\n]*\])*'?: ).+$/gm;
+const FIELD_VALUE = /^( *- '?(?:textbox|spinbutton|searchbox)(?: "(?:[^"\\\n]|\\.)*")?(?: \[[^\]\n]*\])*'?: ).+$/gm;
 const VALUE_ATTRIBUTE = /(<input\b[^<>]*?\svalue=")[^"]+/g;
 const SECRET_HEADER = /(- +(?:set-cookie|cookie|authorization): ).+/gi;
 
@@ -27,7 +27,7 @@ const SECRET_HEADER = /(- +(?:set-cookie|cookie|authorization): ).+/gi;
 export function redactor(secrets: Secrets): Redact {
   const done = new Map<string, string>();
   return (text) => {
-    const clean = done.get(text) ?? maskTyping(maskTokens(secrets.scrub(text)));
+    const clean = done.get(text) ?? maskTyping(maskTokens(keepHostsValid(secrets.scrub(text))));
     done.set(text, clean);
     return clean;
   };
@@ -48,6 +48,11 @@ export function isStructure(key: string, value: string): boolean {
 /** Enter and Tab tell what happened, and are no part of a secret. */
 export function maskKey(key: string): string {
   return NAMED_KEY.test(key) ? key : MASK;
+}
+
+/** The password may be a word in the site's name, and the viewer cannot parse a host with brackets. */
+function keepHostsValid(text: string): string {
+  return text.replace(/:\/\/[^\s/@?#]+/g, (host) => host.replaceAll(MASK, 'masked'));
 }
 
 function maskTyping(text: string): string {

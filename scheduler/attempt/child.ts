@@ -25,7 +25,7 @@ export function startChild(assignment: Assignment, variables: Record<string, str
   const cli = createRequire(import.meta.url).resolve('@playwright/test/cli');
   const child = spawn(process.execPath, [cli, 'test', '--config', CONFIG], {
     // In a group of its own, so that Ctrl+C reaches only the parent, which decides.
-    detached: true,
+    detached: process.platform !== 'win32',
     windowsHide: true,
     stdio: ['pipe', 'ignore', 'pipe'],
     env: {

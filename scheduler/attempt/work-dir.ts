@@ -1,5 +1,5 @@
-import { statfsSync } from 'node:fs';
-import { mkdir, mkdtemp, readdir, realpath, rm } from 'node:fs/promises';
+import { mkdtempSync, statfsSync } from 'node:fs';
+import { mkdir, readdir, realpath, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { workPaths } from '../../common/assignment.js';
@@ -16,7 +16,7 @@ const inUse = new Set<string>();
 export async function createWorkDir(): Promise<string> {
   const root = await realpath(chooseRoot());
   await sweep(root);
-  const workDir = await mkdtemp(join(root, `loginwatch-${process.pid}-`));
+  const workDir = mkdtempSync(join(root, `loginwatch-${process.pid}-`));
   inUse.add(basename(workDir));
   const { entry, processes } = workPaths(workDir);
   await Promise.all([mkdir(entry), mkdir(processes)]);

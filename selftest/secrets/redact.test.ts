@@ -61,6 +61,10 @@ for (const password of ['before', 'type', 'page', 'Frame', '1']) {
   });
 }
 
+test('a password that is part of the host leaves a URL that parses', () => {
+  expect(redactor(new Secrets(['admin']))('https://admin.site.test/admin')).toBe(`https://masked.site.test/${MASK}`);
+});
+
 test('a nested zip is scrubbed, and loses what cannot be read', () => {
   const inner = zipSync({ 'note.txt': strToU8('is hunter2-x'), 'packed.gz': gzipSync('hunter2-x') });
   const clean = scrubFile(Buffer.from(zipSync({ 'inner.zip': inner })), new Secrets(['hunter2-x']));
