@@ -1,7 +1,8 @@
 import type { Browser } from '@playwright/test';
-import { isLoopback } from '../common/loopback.js';
+
 import { plainLine } from '../common/plain-text.js';
 import { loadGeneralSettings } from '../common/settings/load.js';
+import { withScheme } from '../common/url.js';
 import { launchChrome } from '../infra/chrome.js';
 import { inspectUrl, type Inspection } from '../pages/form/inspect.js';
 import { checkSelectors, type Selectors } from '../pages/form/selectors.js';
@@ -50,9 +51,4 @@ async function inspectAlone(browser: Browser, url: string, selectors: Selectors)
   } finally {
     await context.close();
   }
-}
-
-function withScheme(url: string): string {
-  if (/^[a-z][a-z\d+.-]*:(?!\d)/i.test(url)) return url;
-  return `${isLoopback(url.replace(/(:\d+)?(\/.*)?$/, '')) ? 'http' : 'https'}://${url}`;
 }

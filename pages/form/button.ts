@@ -39,7 +39,7 @@ export async function readyToPress(scene: Scene, filler: Filler, parts: SearchPa
   if (!final || !field) return undefined;
   const button = final.submit && locate(final.frame, final.submit);
   const press = () => {
-    const options = { timeout: parts.journal.remainingMs(CLICK_MS), noWaitAfter: true };
+    const options = scene.withoutWaiting(CLICK_MS);
     if (!button) return locate(final.frame, field).press('Enter', options);
     return clickable ? button.click(options) : button.dispatchEvent('click', {}, options);
   };

@@ -12,7 +12,7 @@ export async function enterCode(scene: Scene, code: string): Promise<void> {
   const prompt = chooseCode(await scene.look());
   const [first, ...rest] = prompt?.boxes.map((box) => locate(prompt.frame, box)) ?? [];
   if (!first) return;
-  const options = scene.timeout(10_000);
+  const options = scene.withoutWaiting(10_000);
   const { page } = scene;
   const requests: Request[] = [];
   const record = (request: Request) => requests.push(request);
@@ -21,7 +21,7 @@ export async function enterCode(scene: Scene, code: string): Promise<void> {
       (each) => holdsField(each, code) || (each.isNavigationRequest() && each.frame() === prompt?.frame.frame),
     );
   const waiting = async () => {
-    const now = chooseCode(await scene.look());
+    const now = isSent() ? undefined : chooseCode(await scene.look());
     return !isSent() && now?.boxes.some((box) => box.value && !box.disabled) ? now : undefined;
   };
 
@@ -36,7 +36,7 @@ export async function enterCode(scene: Scene, code: string): Promise<void> {
     }
     await until(async () => !(await waiting()), scene.timeLeft(SELF_SENDING_MS));
     const now = await waiting();
-    if (now?.submit) await locate(now.frame, now.submit).click({ ...options, noWaitAfter: true });
-    else if (now) await (rest.at(-1) ?? first).press('Enter', { ...options, noWaitAfter: true });
+    if (now?.submit) await locate(now.frame, now.submit).click(options);
+    else if (now) await (rest.at(-1) ?? first).press('Enter', options);
   }).finally(() => page.off('request', record));
 }

@@ -43,7 +43,8 @@ export class LoginForm {
     await checkSelectors(this.page, this.#parts.settings);
     this.#reached = await this.#search().run();
     if (this.#reached) this.#parts.journal.reached = 'form';
-    else this.#reportStaleSelectors();
+    else if (configuredRoles(this.#parts.settings).length > 0 && !(await this.#parts.trouble()))
+      this.#reportStaleSelectors();
     return !!this.#reached;
   }
 
@@ -55,9 +56,10 @@ export class LoginForm {
     const origins: string[] = [];
     let found = this.#reached;
     for (let step = 0; found && step < MOST_STEPS; step++) {
-      for (const role of configuredRoles(this.#parts.settings)) if (found[role]?.pin) this.#matched.add(role);
+      this.#noteMatches(found);
       await this.#fallBackFor(found, !!account.username && origins.length === 0);
       let login = await filler.complete();
+      this.#noteMatches(login ?? found);
       if (login && !asksForPassword(login)) {
         // "Sign in" under a lone box may mean that the password box is still on its way.
         const grows = () => this.#scene.login().then((now) => now && asksForPassword(now));
@@ -71,7 +73,7 @@ export class LoginForm {
         }
       }
       if (filler.sent || (login && asksForPassword(login))) {
-        if (login?.password?.pin) this.#matched.add('password');
+        this.#noteMatches(login ?? found);
         this.#scene.ignorePopups();
         this.#reportStaleSelectors();
         return true;
@@ -91,7 +93,10 @@ export class LoginForm {
     // A page that is drawing itself anew has no form for a moment.
     if (!ready && !filler.sent && (await this.#search().run()))
       ready = await readyToPress(this.#scene, filler, this.#parts);
-    if (filler.sent) return journal.sent();
+    if (filler.sent) {
+      journal.sent();
+      return;
+    }
     if (!ready || !asksForPassword(ready.login)) return journal.fail(FAILURES.formVanished);
     await filler.guard(ready.login);
     journal.submitting();
@@ -120,12 +125,18 @@ export class LoginForm {
     }
   }
 
+  #noteMatches(login: Login): void {
+    for (const role of configuredRoles(this.#parts.settings)) if (login[role]?.pin === role) this.#matched.add(role);
+  }
+
   #reportStaleSelectors(): void {
     const { settings, journal } = this.#parts;
     for (const role of configuredRoles(settings).filter((each) => !this.#matched.has(each))) {
       const name = SELECTOR_SETTINGS[role];
       const selector = plainLine(settings[name] ?? '', 80);
-      journal.hint(`${name} (${selector}) matches nothing. Remove it, or get a new one from "loginwatch inspect".`);
+      journal.hint(
+        `${name} (${selector}) matches nothing in a login form. Remove it, or get a new one from "loginwatch inspect".`,
+      );
     }
   }
 }

@@ -94,8 +94,10 @@ export function observeDocument(pins: { pin: Pin; element: Node }[]): Observatio
     const chain = [element, ...ancestors(element)];
     let escapes = '';
     const clipped = chain.slice(0, -2).some((each) => {
-      const { overflowX, clip, clipPath, position, display } = getComputedStyle(each);
-      if (/^rect\(([01]px,? ?){4}\)/.test(clip) || /^inset\((50|100)%/.test(clipPath)) return true;
+      const style = getComputedStyle(each);
+      const { overflowX, clipPath, position, display } = style;
+      if (/^rect\(([01]px,? ?){4}\)/.test(style.getPropertyValue('clip')) || /^inset\((50|100)%/.test(clipPath))
+        return true;
       // A positioned element is clipped only by what it is positioned in.
       if (escapes === 'fixed' || (escapes === 'absolute' && position === 'static')) return false;
       escapes = position;

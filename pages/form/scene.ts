@@ -59,6 +59,11 @@ export class Scene {
     return { timeout: this.#journal.remainingMs(atMost) };
   }
 
+  /** For a click or a key that may navigate. Playwright would wait for a server that may never answer. */
+  withoutWaiting(atMost = CLICK_MS): { timeout: number } {
+    return Object.assign(this.timeout(atMost), { noWaitAfter: true });
+  }
+
   async look(): Promise<View[]> {
     const looking = look(this.page, [...selectorPins(this.page, this.#selectors), ...this.pins]);
     const views = await within(this.#journal.remainingMs(), looking);
@@ -115,7 +120,7 @@ export class Scene {
   }
 
   #press(view: View, control: Control): Promise<boolean> {
-    const options = { timeout: this.timeLeft(CLICK_MS), noWaitAfter: true };
+    const options = this.withoutWaiting(this.timeLeft(CLICK_MS));
     return this.#reactsTo(() => attempt(() => locate(view, control).click(options)));
   }
 

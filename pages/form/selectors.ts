@@ -14,6 +14,9 @@ export const SELECTOR_SETTINGS = {
 export type Role = keyof typeof SELECTOR_SETTINGS;
 export type Selectors = Pick<GeneralSettings, (typeof SELECTOR_SETTINGS)[Role]>;
 
+// The last is for reading the answer, but a mistake in it should show before a password is sent.
+const CHECKED = [...Object.values(SELECTOR_SETTINGS), 'LOGIN_SUCCESS_SELECTOR'] as const;
+
 export function configuredRoles(settings: Selectors): Role[] {
   return (['username', 'password', 'submit'] as const).filter((role) => settings[SELECTOR_SETTINGS[role]]);
 }
@@ -28,8 +31,11 @@ export function selectorPins(page: Page, settings: Selectors): Pins {
 }
 
 /** Throws a UsageError for a selector that Playwright cannot read. One that matches nothing is fine. */
-export async function checkSelectors(page: Page, settings: Selectors): Promise<void> {
-  for (const name of configuredRoles(settings).map((role) => SELECTOR_SETTINGS[role])) {
+export async function checkSelectors(
+  page: Page,
+  settings: Pick<GeneralSettings, (typeof CHECKED)[number]>,
+): Promise<void> {
+  for (const name of CHECKED.filter((each) => settings[each])) {
     try {
       await locatorFrom(page, parseLocator(settings[name] ?? '')).count();
     } catch (error) {

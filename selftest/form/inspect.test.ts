@@ -20,7 +20,7 @@ test('inspect --json gives one line for each URL, with no credentials, and touch
   const urls = [
     `${server.url}/login`,
     `${server.url}/cut`,
-    `localhost:${server.port}/late`,
+    `HTTP://localhost:${server.port}/late`,
     `${server.url}/home`,
     'http://',
   ];

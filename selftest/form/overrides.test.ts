@@ -46,12 +46,13 @@ test('a stale selector falls through to detection with a hint, and costs no fall
   expect(asked).toEqual([]);
 });
 
-test('an invalid selector is an error that names its setting', async ({ browser, serve }) => {
-  const server = await serve(site(FORM));
-  const result = await signIn(browser, server.url, { LOGIN_USERNAME_SELECTOR: 'input[' }).catch((error) => error);
-  expect(result.message).toContain('LOGIN_USERNAME_SELECTOR is not valid');
-  expect(posts(server)).toEqual([]);
-});
+for (const name of ['LOGIN_USERNAME_SELECTOR', 'LOGIN_SUCCESS_SELECTOR']) {
+  test(`an invalid ${name} is an error that names it, before anything is sent`, async ({ browser, serve }) => {
+    const server = await serve(site(FORM));
+    await expect(signIn(browser, server.url, { [name]: 'input[' })).rejects.toThrow(`${name} is not valid`);
+    expect(posts(server)).toEqual([]);
+  });
+}
 
 test('not even a selector puts the password into a plain text box', async ({ browser, serve }) => {
   const server = await serve(site(FORM.replace('<button', '<input id="note" name="note"><button')));
