@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { chownSync, mkdirSync, mkdtempSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import { chownSync, mkdirSync, mkdtempSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -66,6 +66,8 @@ const SCENARIOS = {
     const lines = Object.entries({ ...settings, LIVE_VIEW: 'true' }).map(([name, value]) => `${name}='${value}'\n`);
     writeFileSync('/config/.env', lines.join(''), { mode: 0o600 });
     chownSync('/config/.env', 4242, 4242);
+    // The entry point's copy. With chroot isolation, /dev/shm is the host's.
+    process.on('exit', () => rmSync('/dev/shm/loginwatch.env', { force: true }));
     const limits = ['setpriv', '--no-new-privs', '--bounding-set=-all,+dac_override,+kill,+setgid,+setuid'];
     assert.equal(await start(['loginwatch', 'reset']).code, 0);
     const watch = start([...limits, ...Entrypoint, ...Cmd]);
