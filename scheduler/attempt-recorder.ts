@@ -10,6 +10,8 @@ import type { RunningAttempt } from './snapshot.js';
 import { attemptCount } from './state.js';
 import { withoutUrlSecrets } from './target.js';
 
+type Step = RunningAttempt['steps'][number];
+
 interface RecorderOptions {
   ledger: Ledger;
   rules: Rules;
@@ -36,53 +38,50 @@ export class AttemptRecorder {
     const { running } = this;
     if (!running) return;
     switch (event.type) {
-      case 'step': {
-        const { name, durationMs } = event;
-        const open = running.steps.findLast((step) => step.name === name && step.durationMs === undefined);
-        const steps =
-          open && durationMs !== undefined
-            ? running.steps.map((step) => (step === open ? { name, durationMs } : step))
-            : [...running.steps, { name, durationMs }];
-        this.running = { ...running, steps };
-        if (durationMs !== undefined && ledger.state.inFlight === 'started') ledger.update({ inFlight: 'on-page' });
-        return ledger.changed();
-      }
+      case 'step':
+        this.running = { ...running, steps: withStep(running.steps, event) };
+        if (isDone(event) && ledger.state.inFlight === 'started') ledger.update({ inFlight: 'on-page' });
+        else ledger.changed();
+        break;
       case 'submitting':
-        return ledger.update({ inFlight: 'submitted', passwordAt: clock.now() });
-      case 'handoff-start': {
+        ledger.update({ inFlight: 'submitted', passwordAt: clock.now() });
+        break;
+      case 'handoff-start':
         this.running = { ...running, handoff: event };
+        // The status server has a link only once it has heard of the hand-off.
         ledger.changed();
-        return ledger.commit(onHandoff(ledger.state, withCleanMessage(event), handoffLink(), rules, clock.now()));
-      }
+        ledger.commit(onHandoff(ledger.state, withCleanMessage(event), handoffLink(), rules, clock.now()));
+        break;
       case 'handoff-end':
         this.running = { ...running, handoff: null };
-        return event.cleared ? ledger.commit({ state: challengePassed(ledger.state) }) : ledger.changed();
+        ledger.commit({ state: event.cleared ? challengePassed(ledger.state) : ledger.state });
+        break;
       case 'result': {
-        const steps = running.steps.flatMap(({ name, durationMs }) =>
-          durationMs === undefined ? [] : [{ name, durationMs }],
-        );
         const durationMs = Math.round(performance.now() - this.#began);
-        return this.#conclude({ ...event.result, startedAt: running.startedAt, durationMs, steps, reportDir: null });
+        const steps = running.steps.filter(isDone);
+        this.#conclude({ ...event.result, startedAt: running.startedAt, durationMs, steps, reportDir: null });
       }
     }
   }
 
   /** Call with what the runner gave at the end. A result that came earlier stands, and gains its report. */
-  finish(attempt: Attempt): void {
+  finish(attempt: Attempt): Attempt['verdict'] | undefined {
     const { ledger, rules, clock } = this.#options;
     if (this.running) this.#conclude(attempt);
     if (this.running) {
       this.running = null;
       const submitted = attempt.submitted || ledger.state.inFlight === 'submitted';
-      return ledger.commit(afterInterruption(ledger.state, submitted, rules, clock.now()));
+      ledger.commit(afterInterruption(ledger.state, submitted, rules, clock.now()));
+      return undefined;
     }
     const history = [...ledger.state.history];
     const recorded = history.pop();
-    if (!recorded) return;
+    if (!recorded) return undefined;
     const { durationMs, steps, reportDir, hints } = clean(attempt);
     const { number, ...whole } = { ...recorded, durationMs, steps, reportDir, hints };
     ledger.update({ history: [...history, { ...whole, number }] });
     ledger.showFirst({ type: 'attempt', number, attempt: whole, nextAt: ledger.state.nextAt });
+    return whole.verdict;
   }
 
   #conclude(attempt: Attempt): void {
@@ -94,6 +93,17 @@ export class AttemptRecorder {
     const submitted = attempt.submitted || ledger.state.inFlight === 'submitted';
     ledger.commit(decide(ledger.state, clean({ ...attempt, submitted }), rules, clock.now()));
   }
+}
+
+function isDone(step: Step): step is Required<Step> {
+  return step.durationMs !== undefined;
+}
+
+/** A step is announced twice, and its end takes the place of its start. */
+function withStep(steps: Step[], { name, durationMs }: Step): Step[] {
+  const step = { name, durationMs };
+  const open = isDone(step) ? steps.findLastIndex((other) => other.name === name && !isDone(other)) : -1;
+  return open < 0 ? [...steps, step] : steps.with(open, step);
 }
 
 /** The runner has taken out the secrets that it knows. A URL's query may hold one that it does not. */

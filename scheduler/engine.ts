@@ -67,7 +67,7 @@ export class Engine {
     this.ledger = new Ledger({ settings, state, save: folder.save, tell, now: clock.now, nextAt });
   }
 
-  /** Gives the attempt's verdict, if one was due. Calls must not overlap. */
+  /** Gives the attempt's verdict, if one was due and ran to its end. Calls must not overlap. */
   async tick(): Promise<Attempt['verdict'] | undefined> {
     const { settings, clock, signal, runAttempt } = this.options;
     const { ledger } = this;
@@ -90,8 +90,7 @@ export class Engine {
     const attempt = await runAttempt({ onEvent, signal });
     this.#followClock();
     this.#recorder = undefined;
-    recorder.finish(attempt);
-    return signal.aborted ? undefined : ledger.state.history.at(-1)?.verdict;
+    return recorder.finish(attempt);
   }
 
   /** Until nothing is owed, the time is up, or the engine is stopped. */

@@ -75,7 +75,10 @@ export class Lock {
   #reclaim(): void {
     try {
       mkdirSync(this.#dir, { recursive: true, mode: 0o700 });
-      if (this.#rivals().length === 0 && !existsSync(stateFile(this.#dir))) return writeFileSync(this.#file, '');
+      if (this.#rivals().length === 0 && !existsSync(stateFile(this.#dir))) {
+        writeFileSync(this.#file, '');
+        return;
+      }
     } catch {
       return;
     }

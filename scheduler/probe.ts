@@ -30,7 +30,10 @@ export class Probe {
     const every = this.#settings.WATCH_PROBE_EVERY;
     const last = state.history.at(-1);
     if (last && last.reached !== 'nothing' && last.verdict !== 'challenged') this.#unwelcome = this.#answering = false;
-    if (every === 'off' || this.#unwelcome || !callsForProbe(state)) return this.stop();
+    if (every === 'off' || this.#unwelcome || !callsForProbe(state)) {
+      this.stop();
+      return;
+    }
     if (this.#round) return;
     this.#quietUntil = Math.max(this.#quietUntil, performance.now() + heldUntil(state, this.#settings) - Date.now());
     this.#round = new AbortController();

@@ -1,32 +1,38 @@
-import { pino } from 'pino';
+import { pino, type Level } from 'pino';
+import type { Notice } from '../../scheduler/notice.js';
 import { deliverySentence } from './delivery.js';
 import type { Output } from './output.js';
 
+const DELIVERY_LEVEL = { delivered: 'info', pending: 'warn', refused: 'error', expired: 'error' } as const;
+
 /** One pino line a notice, on stdout. `type` says which kind it is. */
 export function jsonLog(): Output {
-  // Through process.stdout, whose errors are ignored: pino's own stream throws on a full disk.
+  // Through process.stdout, whose errors are ignored, so that a closed pipe or a full disk does not end the watch.
   const log = pino({ base: undefined, timestamp: pino.stdTimeFunctions.isoTime }, process.stdout);
   return {
     tell(notice) {
-      const { type } = notice;
-      switch (type) {
-        case 'attempt': {
-          const { number, attempt, nextAt } = notice;
-          const level = attempt.verdict === 'error' ? 'error' : 'info';
-          return log[level]({ type, number, ...attempt, nextAt }, `Attempt ${number}: ${attempt.verdict}`);
-        }
-        case 'alert':
-          return log.info({ type, alert: notice.alert }, notice.alert.text);
-        case 'delivery': {
-          const { alert, channel, status, tries } = notice.delivery;
-          const level = ({ delivered: 'info', pending: 'warn', refused: 'error', expired: 'error' } as const)[status];
-          return log[level]({ type, id: alert.id, channel, status, tries }, deliverySentence(notice.delivery));
-        }
-        case 'info':
-          return log.info({ type }, notice.text);
-        case 'warning':
-          return log.warn({ type }, notice.text);
-      }
+      const [level, message, fields] = entryOf(notice);
+      log[level]({ type: notice.type, ...fields }, message);
     },
   };
+}
+
+function entryOf(notice: Notice): [Level, string, object?] {
+  switch (notice.type) {
+    case 'attempt': {
+      const { number, attempt, nextAt } = notice;
+      const level = attempt.verdict === 'error' ? 'error' : 'info';
+      return [level, `Attempt ${number}: ${attempt.verdict}`, { number, ...attempt, nextAt }];
+    }
+    case 'alert':
+      return ['info', notice.alert.text, { alert: notice.alert }];
+    case 'delivery': {
+      const { alert, channel, status, tries } = notice.delivery;
+      return [DELIVERY_LEVEL[status], deliverySentence(notice.delivery), { id: alert.id, channel, status, tries }];
+    }
+    case 'info':
+      return ['info', notice.text];
+    case 'warning':
+      return ['warn', notice.text];
+  }
 }

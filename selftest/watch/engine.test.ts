@@ -64,7 +64,7 @@ test('a stop in mid-attempt is no verdict, but its password counts after a rejec
 test('a hand-off alerts once, with its link, while the browser waits', async ({ rig }) => {
   const clock = manualClock();
   const engine = await rig.open('watch', {}, clock);
-  engine.handoffLink = () => engine.snapshot().running.handoff && 'https://watch.test/live';
+  engine.handoffLink = () => `https://watch.test/${engine.snapshot().running.handoff.reason}`;
   rig.script = [
     async ({ onEvent }) => {
       onEvent({ type: 'handoff-start', reason: 'human-check', message: 'A box.', waitMs: MINUTE });
@@ -78,7 +78,9 @@ test('a hand-off alerts once, with its link, while the browser waits', async ({ 
     clock.pass(DAY);
   }
   expect(rig.starts).toHaveLength(3);
-  expect(rig.disk.state.outbox).toMatchObject([{ alert: { event: 'needs-you', link: 'https://watch.test/live' } }]);
+  expect(rig.disk.state.outbox).toMatchObject([
+    { alert: { event: 'needs-you', link: 'https://watch.test/human-check' } },
+  ]);
 });
 
 test('a disk that takes no state stops neither the alert nor the back-off', async ({ rig }) => {

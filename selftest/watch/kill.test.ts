@@ -58,6 +58,7 @@ for (const [signal, code] of [
   ['SIGINT', 130],
 ] as const) {
   test(`a watch holds its folder until ${signal} stops it in mid-attempt`, async ({ cli, scene }) => {
+    // eslint-disable-next-line playwright/no-skipped-test
     test.skip(process.platform === 'win32', 'Windows kills a process without a signal.');
     const { route, sprung } = trap();
     scene.site.routes['GET /login'] = route;

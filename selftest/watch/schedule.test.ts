@@ -22,13 +22,13 @@ test('ticks that come during a long attempt start no second one, and one runs wh
 });
 
 test('a watch does not end until its alert is delivered', async ({ rig }) => {
-  let tries = 0;
-  rig.receiver.routes['/alerts'] = () => (++tries < 3 ? { status: 503 } : 'ok');
+  const replies = [{ status: 503 }, { status: 503 }, 'ok'];
+  rig.receiver.routes['/alerts'] = () => replies.shift();
   rig.script = ['up'];
   await (
     await rig.watch('watch')
   ).done;
-  expect([tries, rig.starts.length]).toEqual([3, 1]);
+  expect([rig.alerts().length, rig.starts.length]).toEqual([3, 1]);
 });
 
 test('forever alerts on each change', async ({ rig }) => {
