@@ -1,5 +1,5 @@
 import type { Anthropic, APIError } from '@anthropic-ai/sdk';
-import type { z } from 'zod';
+import { z } from 'zod';
 import { MINUTE } from '../common/duration.js';
 import { request } from '../common/http.js';
 import type { Budget, Tokens } from './budget.js';
@@ -27,6 +27,8 @@ const MAX_TOKENS = 8192;
 const WITHOUT_EFFORT = /haiku-4|sonnet-4-5/;
 /** The SDK adds ANTHROPIC_CUSTOM_HEADERS to every request, and has no option against it. */
 const HEADERS_SENT = ['accept', 'content-type', 'anthropic-version'];
+
+const errorSchema = z.object({ error: z.object({ message: z.string() }) });
 
 /** Claude, through the Messages API. */
 export class Model {
@@ -117,7 +119,7 @@ function explain({ status, error, cause }: APIError): VisionError {
     const why = cause instanceof Error ? cause.message : 'no reply';
     return new VisionError('unavailable', `The Anthropic API could not be reached: ${why}.`);
   }
-  const said = error?.error?.message;
+  const said = errorSchema.safeParse(error).data?.error.message;
   const answered = `The Anthropic API answered ${status}${said ? ` ("${said}")` : ''}.`;
   if ([401, 402, 403].includes(status)) return new VisionError('misuse', `${answered} Check ANTHROPIC_API_KEY.`);
   if (status === 404) return new VisionError('misuse', `${answered} Check VISION_MODEL.`);

@@ -1,7 +1,8 @@
 import type { BrowserContext, Page } from '@playwright/test';
+import { CLEARANCE_COOKIES } from '../../common/cookies.js';
 import { SECOND } from '../../common/duration.js';
 import type { Settings } from '../../common/settings/schema.js';
-import { landingPage } from '../answer/exchange.js';
+import { isPending, landingPage } from '../answer/exchange.js';
 import { offersSignIn } from '../answer/page-traits.js';
 import { look } from '../answer/sight.js';
 import { Traffic } from '../answer/traffic.js';
@@ -11,7 +12,6 @@ import { until } from '../until.js';
 export type Difference = (one: Buffer, other: Buffer) => number;
 type Visit = Buffer | 'turned-away' | 'unknown';
 
-const CLEARANCE = ['cf_clearance', '__cf_bm'];
 const SETTLED_MS = 1.5 * SECOND;
 const LEAST_DIFFERENCE = 0.002;
 /** How much more a stranger's page must differ than the same page does from one load to the next. */
@@ -47,7 +47,7 @@ export async function isOwedToSession(
 async function strangerContext(page: Page, { LOGIN_KEEP_COOKIES }: Settings): Promise<BrowserContext> {
   const browser = page.context().browser();
   if (!browser) throw new Error('The page has no browser.');
-  const kept = [...CLEARANCE, ...LOGIN_KEEP_COOKIES];
+  const kept = [...CLEARANCE_COOKIES, ...LOGIN_KEEP_COOKIES];
   const cookies = (await page.context().cookies()).filter(({ name }) => kept.includes(name));
   const storageState = { cookies, origins: [] };
   return browser.newContext({ viewport: page.viewportSize(), acceptDownloads: false, storageState });
@@ -57,12 +57,14 @@ async function visit(context: BrowserContext, url: string, settings: Settings, t
   const page = await context.newPage();
   const traffic = new Traffic(page);
   try {
-    await page.goto(url, { waitUntil: 'commit', timeout: timeoutMs });
+    // What became of the request is in the traffic.
+    page.goto(url, { waitUntil: 'commit', timeout: timeoutMs }).catch(() => undefined);
     const seen = await until<Visit>(async () => {
       const sight = traffic.quietMs() >= SETTLED_MS ? await look(page, settings) : undefined;
-      if (!sight || sight.inTransit) return undefined;
-      const { status = 0, headers } = landingPage(traffic.exchanges) ?? {};
-      if (headers?.['cf-mitigated']) return 'unknown';
+      const landing = landingPage(traffic.exchanges);
+      if (!sight || sight.inTransit || !landing || isPending(landing)) return undefined;
+      const { status, headers } = landing;
+      if (!status || headers['cf-mitigated']) return 'unknown';
       if (status === 401 || status === 403 || sight.form !== 'none' || offersSignIn(sight)) return 'turned-away';
       return status >= 400 ? 'unknown' : page.screenshot({ timeout: timeoutMs });
     }, timeoutMs);
