@@ -27,7 +27,7 @@ export async function run({ args, envFile, json }: Invocation): Promise<number> 
   return allLoaded ? 0 : EXIT.down;
 }
 
-export function inspectionLines({ url, found, username, password, submit, opener, error }: Inspection): string[] {
+function inspectionLines({ url, found, username, password, submit, opener, error }: Inspection): string[] {
   const lines = found
     ? [
         `username  ${username?.locator ?? 'none'}`,

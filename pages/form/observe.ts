@@ -141,6 +141,9 @@ export function observeDocument(pins: { pin: Pin; element: Node }[]): Observatio
     if (element.matches(FIELD)) return 'other-field';
     if (element.matches('a, [role=link]') && !element.matches('[role=button]')) return 'link';
     if (element.matches(PRESSABLE)) return 'button';
+    // Tabs and dialogs that need no script are switched by the label of a hidden checkbox.
+    if (element instanceof HTMLLabelElement && element.control?.matches('[type=checkbox], [type=radio]'))
+      return withWords ? 'words' : undefined;
     if (element.matches('label, label *, option, svg *') || element.closest(PRESSABLE)) return undefined;
     const length = element.textContent.trim().length;
     if (length > 100 || element.querySelector(FIELD) || element.shadowRoot?.querySelector(FIELD)) return undefined;

@@ -49,6 +49,9 @@ const SHAPES: Record<string, [html: string, more?: Routes]> = {
   'behind plain text with a listener': [
     `<span id="text">Log in</span><div id="box" hidden>${FORM}</div><script>text.addEventListener('click', () => (box.hidden = false))</script>`,
   ],
+  'behind the label of a hidden checkbox': [
+    `<style>:not(:checked) + form { display: none }</style><label for="on">Log in</label><input id="on" type="checkbox" hidden>${FORM}`,
+  ],
   'in a dialog': [`<button onclick="box.showModal()">Anmelden</button><dialog id="box">${FORM}</dialog>`],
   'on the second tab': [
     `<span role="tab">Register</span> <span role="tab" onclick="a.hidden = true; b.hidden = false">Sign in</span>
