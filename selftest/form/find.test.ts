@@ -79,6 +79,7 @@ test('finds the login among other things', async ({ page }) => {
 test('finds a first step that asks for the username alone', async ({ page }) => {
   const STEPS = {
     'by its heading': form('<h1>Sign in</h1>', text('u', 'Email'), button('Next')),
+    'of a password manager': `<title>Acme Passwords</title>${form('<h1>Log in</h1>', text('u', 'Email'), button('Next'))}`,
     'by autocomplete': form(text('u', 'Tunnus', 'autocomplete="username"'), button('Jatka')),
     'by being all there is': form('<h1>Welcome</h1>', text('u', 'Email'), button('Continue')),
     'beside other ways in': form(

@@ -55,7 +55,7 @@ export function usernameStepEvidence(group: Group, username: Control, page: Obse
   if (NEWSLETTER.in(...said) || isSearch(username) || SEARCH.in(submit?.label, names[0])) return REFUTED;
   // A step that comes before the password has no reason to speak of it.
   const isAboutPassword = (text?: string) => PASSWORD.in(text) && !SIGN_IN.in(text) && !CONTINUE.in(text);
-  const context = [submit?.label, headings[0], page.title, path(page.url)];
+  const context = [submit?.label, headings[0], ...(SIGN_IN.in(headings[0]) ? [] : [page.title, path(page.url)])];
   if (FORGOT.in(...said, ...context) || context.some(isAboutPassword)) return REFUTED;
   if (fields.some((each) => each.type === 'textarea') || (submit && isOtherWayIn(submit))) return REFUTED;
   if (fields.filter((each) => each.kind === 'text' && !isIncidental(each)).length > 1) return -1;
