@@ -54,7 +54,8 @@ export async function launchChrome({ path, headless, stealth }: ChromeOptions): 
     if (display?.kind === 'xvfb') xvfb = await startXvfb(display.path, folder);
     // In this process too, so that a hand-off can name the display.
     Object.assign(process.env, xvfb?.env);
-    const browser = await launchSandboxed(stealth ? await withStealth(folder) : chromium, {
+    const launcher = stealth ? (await import('./stealth.js')).stealthChromium(folder) : chromium;
+    const browser = await launchSandboxed(launcher, {
       executablePath,
       headless,
       args: [
@@ -86,17 +87,6 @@ async function launchSandboxed(launcher: Pick<BrowserType, 'launch'>, options: L
     }
   }
   return launcher.launch(options);
-}
-
-async function withStealth(folder: string): Promise<Pick<BrowserType, 'launch'>> {
-  const [{ addExtra }, { default: stealth }] = await Promise.all([
-    import('playwright-extra'),
-    import('puppeteer-extra-plugin-stealth'),
-  ]);
-  const launcher = addExtra(chromium).use(stealth());
-  // The plugin writes a profile that Playwright never uses, and does not always remove it.
-  launcher.plugins.setDependencyDefaults('user-data-dir', { folderPath: folder, deleteTemporary: false });
-  return launcher;
 }
 
 function noBrowser(path?: string): string {

@@ -10,6 +10,12 @@ import { portal } from './portal.js';
 
 const SCRIPT = `import { launchChrome } from '${pathToFileURL(join(ROOT, 'dist/infra/chrome.js'))}';
   const browser = await launchChrome({ path: process.env.BROWSER_PATH, headless: false, stealth: true });
+  // Pages that close while the plugin is still setting them up.
+  for (let delay = 0; delay < 100; delay += 20) {
+    const context = await browser.newContext();
+    context.once('page', () => setTimeout(() => context.close(), delay));
+    await Promise.allSettled([context.newPage(), new Promise((done) => context.once('close', done))]);
+  }
   const page = await (await browser.newContext()).newPage();
   await page.goto(process.env.SITE);
   await page.getByLabel('Password').fill('anything');

@@ -1,0 +1,51 @@
+import { chromium, type BrowserType } from '@playwright/test';
+import { addExtra } from 'playwright-extra';
+import stealth from 'puppeteer-extra-plugin-stealth';
+
+/** What the user agent evasion uses of a page. */
+interface PluginPage {
+  browser(): unknown;
+  _client(): { send(method: string, params: object): Promise<unknown> };
+}
+interface Evasion {
+  name: string;
+  onPageCreated(page: PluginPage): Promise<void>;
+}
+
+/** Chromium with the stealth plugin's evasions as shipped. The plugin's own files go in `folder`. */
+export function stealthChromium(folder: string): Pick<BrowserType, 'launch'> {
+  const launcher = addExtra(chromium).use(stealth());
+  const { plugins } = launcher;
+  // The plugin writes a profile that Playwright never uses, and does not always remove it.
+  plugins.setDependencyDefaults('user-data-dir', { folderPath: folder, deleteTemporary: false });
+  const warn = plugins.onPluginError.bind(plugins);
+  plugins.onPluginError = (plugin, method, error) => {
+    if (!error.message.includes('closed')) warn(plugin, method, error);
+  };
+  return {
+    async launch(options) {
+      const browser = await launcher.launch(options);
+      // The evasions are loaded by the launch.
+      (plugins.list as unknown as Evasion[]).filter(({ name }) => name.endsWith('user-agent-override')).forEach(guard);
+      return browser;
+    },
+  };
+}
+
+/** This evasion does not await its command, so a page that closes at once would end the process. */
+function guard(evasion: Evasion): void {
+  const onPageCreated = evasion.onPageCreated.bind(evasion);
+  // playwright-extra catches only what an async function throws.
+  evasion.onPageCreated = async (page) => {
+    await onPageCreated({
+      browser: () => page.browser(),
+      _client: () => ({
+        send: (method, params) =>
+          page
+            ._client()
+            .send(method, params)
+            .catch(() => undefined),
+      }),
+    });
+  };
+}
