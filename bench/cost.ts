@@ -15,7 +15,8 @@ const cwd = mkdtempSync(join(tmpdir(), 'lw-bench-'));
 const display = findDisplay();
 const xvfb = display.kind === 'xvfb' ? await startXvfb(display.path, cwd) : undefined;
 const site = await startDemoSite({ humanCheck: 'none' });
-const { PATH, HOME, DISPLAY, XAUTHORITY } = { ...process.env, ...xvfb?.env };
+const { PATH, HOME } = process.env;
+const { DISPLAY, XAUTHORITY } = xvfb?.env ?? process.env;
 const account = { LOGIN_URL: site.url, LOGIN_USERNAME: site.username, LOGIN_PASSWORD: site.password };
 const place = {
   cwd,
