@@ -67,7 +67,8 @@ export default class AttemptReporter implements Reporter {
   }
 
   #step({ category, parent, title }: TestStep, durationMs?: number): void {
-    if (category !== 'test.step' || parent) return;
+    // A matcher's step lies inside its `expect`, and counts as well.
+    if (category !== 'test.step' || (parent && (parent.category !== 'expect' || parent.parent))) return;
     const name = plainLine(this.#secrets.current().scrub(title));
     appendEvent(this.#assignment.eventsFile, { type: 'step', name, durationMs });
   }

@@ -6,7 +6,9 @@ import { fileURLToPath } from 'node:url';
 export const BIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 
 const require = createRequire(import.meta.url);
-const LAUNCH = '{ headless: false, executablePath: process.env.BROWSER_PATH }';
+// Chrome would otherwise call Google, which loginwatch turns off by itself.
+const LOOPBACK_ONLY = '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1';
+const LAUNCH = `{ headless: false, executablePath: process.env.BROWSER_PATH, args: ['${LOOPBACK_ONLY}'] }`;
 const STEPS = `
   await page.goto(process.env.LOGIN_URL);
   await page.getByLabel('Email').fill(process.env.LOGIN_USERNAME);

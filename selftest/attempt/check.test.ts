@@ -27,7 +27,8 @@ test('check signs in, leaves a private report and no litter, and `report` serves
   expect(attempt).toMatchObject({ verdict: 'up', submitted: true, durationMs: expect.any(Number) });
   expect(code).toBe(0);
   expect(new Date(attempt.startedAt).toISOString()).toBe(attempt.startedAt);
-  expect(attempt.steps).toEqual(expect.arrayContaining([{ name: 'submit', durationMs: expect.any(Number) }]));
+  const steps = ['open', 'enter', 'human check', 'submit', 'read the answer'];
+  expect(attempt.steps).toEqual(steps.map((name) => ({ name, durationMs: expect.any(Number) })));
   expect(readdirSync(attempt.reportDir).sort()).toEqual(['data', 'index.html', 'screenshot.png', 'trace']);
   await expect.poll(temp.litter).toEqual([]);
 
