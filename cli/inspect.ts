@@ -12,7 +12,7 @@ import type { Invocation } from './main.js';
 export async function run({ args, envFile, json }: Invocation): Promise<number> {
   const settings = loadGeneralSettings({ envFile });
   for (const warning of settings.warnings) console.error(warning);
-  // Without stealth: the plugin throws, out of our reach, when a page closes soon after it opened.
+  // Stealth is for human checks, which this command does not try to pass.
   const browser = await launchChrome({ path: settings.BROWSER_PATH, headless: true, stealth: false });
   let allLoaded = true;
   try {
