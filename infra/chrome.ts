@@ -2,6 +2,7 @@ import { chromium, type Browser, type BrowserType, type LaunchOptions } from '@p
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { CHROME_FLAGS } from './chrome-flags.js';
 import { findDisplay } from './display.js';
 import { findBrowser } from './find-browser.js';
 import { startXvfb, type Xvfb } from './xvfb.js';
@@ -21,11 +22,6 @@ export class NoBrowserError extends Error {
 /** Chrome gets what a program needs from its environment and nothing else, since the rest may hold secrets. */
 const INHERITED =
   /^(PATH|HOME|USER|LOGNAME|LANG|LANGUAGE|TZ|TMPDIR|TEMP|TMP|DISPLAY|XAUTHORITY|WAYLAND_DISPLAY|DESKTOP_SESSION|CHROME_DEVEL_SANDBOX|(LC|XDG|DBUS|FONTCONFIG|LD|GTK|GDK|SSL_CERT)_\w+|(HTTPS?|ALL|NO)_PROXY|SYSTEM(ROOT|DRIVE)|WINDIR|USERPROFILE|(LOCAL)?APPDATA|PROGRAM(FILES.*|DATA))$/i;
-
-/** Services that Playwright's --disable-background-networking leaves on. Chrome refuses port 0 without connecting. */
-const NO_CALLS_HOME = ['--gaia-url=', '--autofill-server-url=', '--component-updater=url-source='].map(
-  (flag) => `${flag}http://127.0.0.1:0/`,
-);
 
 const OFF_SCREEN = '--window-position=-32000,-32000';
 
@@ -59,7 +55,7 @@ export async function launchChrome({ path, headless, stealth }: ChromeOptions): 
       executablePath,
       headless,
       args: [
-        ...NO_CALLS_HOME,
+        ...CHROME_FLAGS,
         display?.kind === 'desktop' && !process.env.PWDEBUG ? OFF_SCREEN : '--window-position=0,0',
       ],
       env: {

@@ -1,4 +1,5 @@
 import { defineConfig } from '@playwright/test';
+import { CHROME_FLAGS } from '../infra/chrome-flags.js';
 import { findBrowser } from '../infra/find-browser.js';
 
 export default defineConfig({
@@ -16,7 +17,10 @@ export default defineConfig({
     launchOptions: {
       executablePath: findBrowser(process.env.BROWSER_PATH),
       // Nothing but loopback resolves.
-      args: ['--host-resolver-rules=MAP *.localhost 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1'],
+      args: [
+        ...CHROME_FLAGS,
+        '--host-resolver-rules=MAP *.localhost 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1',
+      ],
     },
   },
 });

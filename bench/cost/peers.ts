@@ -54,7 +54,9 @@ export function contenders(folder: string): Map<string, string[]> {
     'login.journey.ts',
     `import { journey, step } from ${JSON.stringify(elastic)};\njourney('login', ({ page }) => step('sign in', async () => {${STEPS}}));`,
   );
-  return all.set('@elastic/synthetics', [join(dirname(elastic), 'cli.js'), 'login.journey.ts', '--no-headless']);
+  const journey = [join(dirname(elastic), 'cli.js'), 'login.journey.ts', '--no-headless'];
+  // Without --rich-events, which Elastic's own monitors use, it records no trace, network log or screenshot.
+  return all.set('Elastic, as a monitor', [...journey, '--rich-events']).set('Elastic, recording nothing', journey);
 }
 
 /** In this project, or wherever NODE_PATH points. */

@@ -1,5 +1,5 @@
 import type { Frame, Page } from '@playwright/test';
-import { findCodePrompt, findLoginForm } from '../form/find.js';
+import { findForms } from '../form/find.js';
 import { within } from '../until.js';
 import type { Settings } from '../../common/settings/schema.js';
 import { readDocument, type DocumentText } from './read-document.js';
@@ -20,9 +20,8 @@ export async function look(page: Page, settings: Settings): Promise<Sight | unde
   const main = await read(page.mainFrame());
   if (!main) return undefined;
   // After the text, so that a new document's text is never paired with the old document's fields.
-  const [form, prompt, ...frames] = await Promise.all([
-    findLoginForm(page, settings),
-    findCodePrompt(page),
+  const [{ login: form, code }, ...frames] = await Promise.all([
+    findForms(page, settings),
     ...page
       .frames()
       .filter((frame) => frame.parentFrame() && frame.url() && !CHALLENGE_FRAME.test(frame.url()))
@@ -33,7 +32,7 @@ export async function look(page: Page, settings: Settings): Promise<Sight | unde
     ...frames.filter((frame) => frame !== undefined).reduce(merge, main),
     url: page.url(),
     form: !form ? 'none' : !form.password ? 'username' : form.username ? 'both' : 'password',
-    asksForCode: !!prompt,
+    asksForCode: !!code,
   };
 }
 

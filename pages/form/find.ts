@@ -2,7 +2,7 @@ import type { Locator, Page } from '@playwright/test';
 import { chooseCode } from './choose/code.js';
 import { isShown } from './choose/control.js';
 import { chooseLogin, loginAt } from './choose/login.js';
-import { locate, look } from './look.js';
+import { locate, look, type View } from './look.js';
 import type { Control } from './observe.js';
 import { selectorPins, type Selectors } from './selectors.js';
 import { NEW_OR_AGAIN } from './words/fields.js';
@@ -28,9 +28,20 @@ export interface CodePrompt {
   text: string;
 }
 
-/** One look for a visible login form. */
-export async function findLoginForm(page: Page, settings: Selectors = {}): Promise<FoundForm | undefined> {
-  const login = chooseLogin(await look(page, selectorPins(page, settings)));
+/** One look for a visible login form, and for a form that asks for a one-time code. */
+export async function findForms(
+  page: Page,
+  settings: Selectors = {},
+): Promise<{ login?: FoundForm; code?: CodePrompt }> {
+  const pins = selectorPins(page, settings);
+  const pinned = look(page, pins);
+  // The user's selectors are for the login form, and must not claim the box for the code.
+  const [forLogin, forCode] = await Promise.all([pinned, pins.length > 0 ? look(page) : pinned]);
+  return { login: loginIn(forLogin), code: codePromptIn(forCode) };
+}
+
+function loginIn(views: View[]): FoundForm | undefined {
+  const login = chooseLogin(views);
   if (!login) return undefined;
   const { frame, username, password, submit, evidence } = login;
   // A broad selector also matches the form that changes the password, once signed in.
@@ -41,9 +52,8 @@ export async function findLoginForm(page: Page, settings: Selectors = {}): Promi
   return { username: field(username), password: field(password), submit: field(submit) };
 }
 
-/** One look for a form that asks for a one-time code. */
-export async function findCodePrompt(page: Page): Promise<CodePrompt | undefined> {
-  const prompt = chooseCode(await look(page));
+function codePromptIn(views: View[]): CodePrompt | undefined {
+  const prompt = chooseCode(views);
   if (!prompt) return undefined;
   const { frame, boxes, submit, text } = prompt;
   return { boxes: boxes.map((box) => locate(frame, box)), submit: submit && locate(frame, submit), text };

@@ -13,6 +13,7 @@ export interface Child {
 }
 
 const CONFIG = fileURLToPath(new URL('../../playwright.config.js', import.meta.url));
+const CODE_CACHE = fileURLToPath(new URL('../../infra/code-cache.cjs', import.meta.url));
 const OUTPUT_KEPT = 4096;
 /** These would move the report, log the protocol with its secrets, or stop the attempt in a debugger. */
 const NOT_INHERITED = /^(DEBUG(_FILE)?$|PWDEBUG|PWTEST_|PW_(TEST|RUNNER)_|PLAYWRIGHT_(?!BROWSERS_PATH))/;
@@ -23,7 +24,7 @@ export function startChild(assignment: Assignment, variables: Record<string, str
   writeEntry(flow, entry);
 
   const cli = createRequire(import.meta.url).resolve('@playwright/test/cli');
-  const child = spawn(process.execPath, [cli, 'test', '--config', CONFIG], {
+  const child = spawn(process.execPath, ['--require', CODE_CACHE, cli, 'test', '--config', CONFIG], {
     // In a group of its own, so that Ctrl+C reaches only the parent, which decides.
     detached: process.platform !== 'win32',
     windowsHide: true,

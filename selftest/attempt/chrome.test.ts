@@ -49,3 +49,19 @@ test('Chrome opens with stealth on a display of its own, calls nobody, and leave
   expect(calls).toEqual([]);
   await expect.poll(temp.litter).toEqual([]);
 });
+
+test('our list of features to turn off, which replaces that of Playwright, loses none of them', async ({
+  playwright,
+  launchOptions,
+}) => {
+  const browser = await playwright.chromium.launch({
+    ...launchOptions,
+    args: [...launchOptions.args!, '--enable-automation'],
+  });
+  const commandLine = await (await browser.newBrowserCDPSession()).send('Browser.getBrowserCommandLine');
+  await browser.close();
+
+  const lists = commandLine.arguments.flatMap((flag) => /^--disable-features=(.*)/.exec(flag)?.slice(1) ?? []);
+  expect(lists).toHaveLength(2);
+  expect(lists[1].split(',')).toEqual(expect.arrayContaining(lists[0].split(',')));
+});

@@ -1,5 +1,5 @@
 import { expect, type Page } from '@playwright/test';
-import { findCodePrompt, findLoginForm, isLoginPassword } from '../../pages/form/find.js';
+import { findForms, isLoginPassword } from '../../pages/form/find.js';
 import { test } from '../support/test.js';
 
 const text = (name: string, label = '', more = '') => `<label>${label} <input name="${name}" ${more}></label>`;
@@ -13,7 +13,7 @@ const MENU = '<a href="/page">Page</a> '.repeat(20);
 /** The names of the username, password and button that are found, with "-" for none. */
 async function found(page: Page, html: string) {
   await page.setContent(html);
-  const login = await findLoginForm(page);
+  const { login } = await findForms(page);
   return login && [login.username, login.password, login.submit].map((field) => field?.name ?? '-').join(' ');
 }
 
@@ -172,7 +172,7 @@ test('finds a prompt for a code, and no other box', async ({ page }) => {
   ];
   for (const [html, boxes] of PROMPTS) {
     await page.setContent(html);
-    expect.soft((await findCodePrompt(page))?.boxes.length, html).toBe(boxes);
+    expect.soft((await findForms(page)).code?.boxes.length, html).toBe(boxes);
   }
 });
 
@@ -193,5 +193,5 @@ test('knows the password box of a login from any other box, and leaves no mark',
 
 test('a broad selector does not take the form that changes the password for the login', async ({ page }) => {
   await page.setContent(form(secret('p', 'Current password'), secret('p2', 'New password'), button('Save')));
-  expect(await findLoginForm(page, { LOGIN_PASSWORD_SELECTOR: '[type=password]' })).toBeUndefined();
+  expect((await findForms(page, { LOGIN_PASSWORD_SELECTOR: '[type=password]' })).login).toBeUndefined();
 });
