@@ -50,7 +50,7 @@ export async function launchChrome({ path, headless, stealth }: ChromeOptions): 
     if (display?.kind === 'xvfb') xvfb = await startXvfb(display.path, folder);
     // In this process too, so that a hand-off can name the display.
     Object.assign(process.env, xvfb?.env);
-    const launcher = stealth ? (await import('./stealth.js')).stealthChromium(folder) : chromium;
+    const launcher = stealth ? (await import('./stealth.js')).stealthChromium() : chromium;
     const browser = await launchSandboxed(launcher, {
       executablePath,
       headless,

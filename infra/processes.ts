@@ -25,6 +25,8 @@ export function killRecorded(folder: string): number[] {
 
 /** Kills a process and, if it leads a group, that group. */
 export function killTree(pid: number): void {
+  // To kill(), 0 and -1 mean whole crowds of processes.
+  if (!(pid > 1)) return;
   if (process.platform === 'win32') spawnSync('taskkill', ['/pid', String(pid), '/T', '/F'], { windowsHide: true });
   else if (!attempt(() => process.kill(-pid, 'SIGKILL'))) attempt(() => process.kill(pid, 'SIGKILL'));
 }

@@ -12,12 +12,13 @@ interface Evasion {
   onPageCreated(page: PluginPage): Promise<void>;
 }
 
-/** Chromium with the stealth plugin's evasions as shipped. The plugin's own files go in `folder`. */
-export function stealthChromium(folder: string): Pick<BrowserType, 'launch'> {
+/** Chromium with the stealth plugin's evasions as shipped. */
+export function stealthChromium(): Pick<BrowserType, 'launch'> {
   const launcher = addExtra(chromium).use(stealth());
   const { plugins } = launcher;
-  // The plugin writes a profile that Playwright never uses, and does not always remove it.
-  plugins.setDependencyDefaults('user-data-dir', { folderPath: folder, deleteTemporary: false });
+  // This helper would only write a profile that Playwright never uses, and not always remove it.
+  const name = 'user-preferences';
+  plugins.setDependencyResolution(name, () => ({ name, _isPuppeteerExtraPlugin: true }));
   const warn = plugins.onPluginError.bind(plugins);
   plugins.onPluginError = (plugin, method, error) => {
     if (!error.message.includes('closed')) warn(plugin, method, error);
