@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { plainLine } from '../common/plain-text.js';
 import { VERDICTS } from '../common/verdict.js';
 

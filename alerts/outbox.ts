@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { alertSchema, type Alert } from './alert.js';
 import type { Destination } from './destinations.js';
 

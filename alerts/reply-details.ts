@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { HttpReply } from '../common/http.js';
 
 const maybe = <Type extends z.ZodType>(type: Type) => type.optional().catch(undefined);

@@ -1,8 +1,8 @@
 import { execFile } from 'node:child_process';
 import { accessSync, constants, existsSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { sendTestAlert } from '../alerts/test-alert.js';
+import { builtFile } from '../common/built-file.js';
 import { replaceFile } from '../common/replace-file.js';
 import { loadSettings } from '../common/settings/load.js';
 import type { Settings } from '../common/settings/schema.js';
@@ -14,7 +14,7 @@ import type { Dialogue } from './init/dialogue.js';
 import { askForEnvFile } from './init/questions.js';
 import type { Invocation } from './main.js';
 
-const MAIN = fileURLToPath(new URL('main.js', import.meta.url));
+const MAIN = builtFile('cli/main.js');
 const ASKED = /^(LOGIN_(URL|USERNAME|PASSWORD)|ALERT_URL|WATCH_MAX_REJECTIONS)(_FILE)?$/;
 
 export async function run(invocation: Invocation): Promise<number> {

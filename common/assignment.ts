@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const ASSIGNMENT_VARIABLE = 'LOGINWATCH_ASSIGNMENT';
 

@@ -1,5 +1,5 @@
 import { appendFileSync } from 'node:fs';
-import { z } from 'zod';
+import * as z from 'zod';
 import { resultSchema } from './attempt.js';
 
 /** All that the browser half tells the watch half, one JSON object a line. */

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const VERDICTS = ['up', 'down', 'rejected', 'challenged', 'unclear', 'error'] as const;
 export type Verdict = (typeof VERDICTS)[number];

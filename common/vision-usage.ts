@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 
 const count = z.number().nonnegative();
 const tallySchema = z.object({ calls: count, inputTokens: count, outputTokens: count });

@@ -3,6 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { createServer, type IncomingHttpHeaders } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
+import { builtFile } from '../common/built-file.js';
 
 export interface Request {
   /** The method and the path, as in "POST /session". */
@@ -65,7 +66,7 @@ export function setCookie(name: string, value: string, maxAgeSeconds?: number): 
 
 export async function asset(name: `${string}.${'css' | 'js'}`): Promise<Reply> {
   const type = name.endsWith('.css') ? 'text/css' : 'text/javascript';
-  const body = await readFile(new URL(`assets/${name}`, import.meta.url), 'utf8');
+  const body = await readFile(builtFile(`demo/assets/${name}`), 'utf8');
   return { headers: { 'content-type': `${type}; charset=utf-8` }, body };
 }
 

@@ -1,6 +1,6 @@
 // The demo site on its own: node dist/demo/serve.js [--port 9331] [--fault NAME] [--human-check NAME]
 import { parseArgs } from 'node:util';
-import { z } from 'zod';
+import * as z from 'zod';
 import { FAULTS } from './faults.js';
 import { HUMAN_CHECKS, startDemoSite } from './site.js';
 

@@ -7,6 +7,23 @@ import { fileURLToPath } from 'node:url';
 
 // Builds dist/, unless it was built from these very sources.
 
+/** What is run or imported by its path. */
+const ENTRIES = [
+  'cli/main.ts',
+  'common/settings/load.ts',
+  'demo/global-setup.ts',
+  'demo/serve.ts',
+  'demo/site.ts',
+  'fixtures/test.ts',
+  'playwright.config.ts',
+  'report/attempt-reporter.ts',
+  'report/scrub-reporter.ts',
+  'status/health-check.ts',
+  'tests/login.spec.ts',
+];
+/** Libraries that every attempt loads. The others stay in node_modules. */
+const BUNDLED = ['fastest-levenshtein', 'fflate', 'otpauth', 'zod'];
+
 const root = fileURLToPath(new URL('..', import.meta.url));
 const dist = join(root, 'dist');
 const stamp = join(dist, '.sources');
@@ -14,13 +31,35 @@ const sources = fingerprint();
 
 if (!existsSync(stamp) || readFileSync(stamp, 'utf8') !== sources) {
   console.error('Building loginwatch...');
-  const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
   rmSync(dist, { recursive: true, force: true });
+  await bundle();
+  const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
   execFileSync(process.execPath, [tsc, '--project', 'tsconfig.build.json'], { cwd: root, stdio: 'inherit' });
   for (const assets of ['status/assets', 'demo/assets'])
     cpSync(join(root, assets), join(dist, assets), { recursive: true });
   chmodSync(join(dist, 'cli/main.js'), 0o755);
   writeFileSync(stamp, sources);
+}
+
+/** An attempt is three Node processes, and each is slow to load hundreds of small files. */
+async function bundle() {
+  const { build } = await import('esbuild');
+  /** @type {(text: string) => { dependencies: object }} */
+  const parse = JSON.parse;
+  const { dependencies } = parse(readFileSync(join(root, 'package.json'), 'utf8'));
+  const external = Object.keys(dependencies).filter((name) => !BUNDLED.includes(name));
+  const common = /** @type {const} */ ({ absWorkingDir: root, platform: 'node', target: 'node20.19' });
+  await build({
+    ...common,
+    entryPoints: ENTRIES,
+    bundle: true,
+    splitting: true,
+    external,
+    format: 'esm',
+    outdir: dist,
+    chunkNames: 'chunks/[name]-[hash]',
+  });
+  await build({ ...common, entryPoints: ['infra/code-cache.cts'], outfile: join(dist, 'infra/code-cache.cjs') });
 }
 
 /** By content, since git and archives do not keep the times of files. */

@@ -1,5 +1,5 @@
 import type { Frame, FrameLocator, Locator, Page } from '@playwright/test';
-import { z } from 'zod';
+import * as z from 'zod';
 
 const pattern = z.union([z.string(), z.strictObject({ regex: z.string(), flags: z.string() })]);
 const options = z.strictObject({

@@ -1,6 +1,6 @@
 import { readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { replaceFile } from '../common/replace-file.js';
 import { UsageError } from '../common/usage-error.js';
 import { STATE_FORMAT, stateSchema, type State } from './state.js';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { outboxSchema } from '../alerts/outbox.js';
 import { attemptSchema } from '../common/attempt.js';
 import { VERDICTS } from '../common/verdict.js';

@@ -3,10 +3,10 @@ import { realpath, stat } from 'node:fs/promises';
 import type { ServerResponse } from 'node:http';
 import { extname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { fileURLToPath } from 'node:url';
+import { builtFile } from '../common/built-file.js';
 import { Refusal } from './reply.js';
 
-export const ASSETS = fileURLToPath(new URL('assets', import.meta.url));
+export const ASSETS = builtFile('status/assets');
 
 const TEXT = 'text/plain; charset=utf-8';
 const TYPES: Record<string, string> = {

@@ -1,5 +1,5 @@
 import type { Anthropic, APIError } from '@anthropic-ai/sdk';
-import { z } from 'zod';
+import * as z from 'zod';
 import { MINUTE } from '../common/duration.js';
 import { request } from '../common/http.js';
 import type { Budget, Tokens } from './budget.js';

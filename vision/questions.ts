@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Box } from './box.js';
 
 /** What to ask about one or two screenshots, and the shape of the reply. */

@@ -1,5 +1,5 @@
 import { isIP } from 'node:net';
-import { z } from 'zod';
+import * as z from 'zod';
 import { MINUTE, SECOND } from '../duration.js';
 import { readAlertUrls } from './alert-url.js';
 import { readTotpSecret } from './totp-secret.js';

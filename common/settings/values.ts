@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { DAY, formatDuration, HOUR, MINUTE, parseDuration, SECOND } from '../duration.js';
 import { withScheme } from '../url.js';
 

@@ -1,6 +1,7 @@
 import type { BrowserContext, Cookie, Dialog, Page } from '@playwright/test';
 import { CLEARANCE_COOKIES } from '../../common/cookies.js';
 import type { Settings } from '../../common/settings/schema.js';
+import { unrecorded } from '../../infra/unrecorded.js';
 import type { Evidence, Visit } from './evidence.js';
 import { landingPage, loginRequest, sameHost, type Exchange } from './exchange.js';
 import { blankSight, look, type Sight } from './sight.js';
@@ -40,14 +41,13 @@ export class Observer {
   /** Call before the first navigation. */
   async noteCookies(page: Page): Promise<void> {
     const names = this.#parts.settings.LOGIN_KEEP_COOKIES.filter((name) => !CLEARANCE_COOKIES.includes(name));
-    if (names.length > 0)
-      this.#keptCookies = (await page.context().cookies()).filter(({ name }) => names.includes(name));
+    if (names.length > 0) this.#keptCookies = (await cookiesOf(page)).filter(({ name }) => names.includes(name));
   }
 
   /** Takes the page as it is now for what a signed-out visitor sees. */
   async noteSignedOut(page: Page): Promise<Sight | undefined> {
     const { settings } = this.#parts;
-    const [sight, cookies] = await Promise.all([look(page, settings), page.context().cookies()]);
+    const [sight, cookies] = await Promise.all([look(page, settings), cookiesOf(page)]);
     const success = sight && (await successHolds(page, sight, settings));
     this.#before = { sight, session: sessionMarks(cookies, sight), success };
     return sight;
@@ -71,7 +71,7 @@ export class Observer {
   /** Undefined while the page is between two documents. */
   async observe(page: Page): Promise<Evidence | undefined> {
     const { settings } = this.#parts;
-    const [now, cookies] = await Promise.all([look(page, settings), page.context().cookies()]);
+    const [now, cookies] = await Promise.all([look(page, settings), cookiesOf(page)]);
     if (!now) return undefined;
     const holds = await successHolds(page, now, settings);
     const before = this.#before;
@@ -118,7 +118,7 @@ export class Observer {
     this.#visits.set(url, undefined);
     try {
       if (this.#visits.size > MOST_VISITS) throw new Error('The address keeps changing');
-      const clearance = (await page.context().cookies()).filter(({ name }) => CLEARANCE_COOKIES.includes(name));
+      const clearance = (await cookiesOf(page)).filter(({ name }) => CLEARANCE_COOKIES.includes(name));
       const context = await this.#parts.newContext();
       await context.addCookies([...this.#keptCookies, ...clearance]);
       this.#visits.set(url, await visit(context, url, this.#parts.settings, timeoutMs));
@@ -142,6 +142,10 @@ export class Observer {
     if (first) first.withCredentials = true;
     return since;
   }
+}
+
+function cookiesOf(page: Page): Promise<Cookie[]> {
+  return unrecorded(page.context(), () => page.context().cookies());
 }
 
 function sessionMarks(cookies: Cookie[], sight: Sight | undefined): string[] {

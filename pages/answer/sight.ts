@@ -1,4 +1,5 @@
 import type { Frame, Page } from '@playwright/test';
+import { unrecorded } from '../../infra/unrecorded.js';
 import { findForms } from '../form/find.js';
 import { within } from '../until.js';
 import type { Settings } from '../../common/settings/schema.js';
@@ -45,7 +46,7 @@ export function blankSight(url: string): Sight {
 async function read(frame: Frame): Promise<DocumentText | undefined> {
   // The browser's own error page is not the site's words.
   if (frame.url().startsWith('chrome-error:')) return blankSight(frame.url());
-  return frame.evaluate(readDocument).catch(() => undefined);
+  return unrecorded(frame, () => frame.evaluate(readDocument)).catch(() => undefined);
 }
 
 function merge(page: DocumentText, frame: DocumentText): DocumentText {

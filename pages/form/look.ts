@@ -1,4 +1,5 @@
 import type { ElementHandle, Frame, Locator, Page } from '@playwright/test';
+import { unrecorded } from '../../infra/unrecorded.js';
 import { within } from '../until.js';
 import { observeDocument, type Control, type Observation, type Pin } from './observe.js';
 
@@ -15,7 +16,7 @@ export async function look(page: Page, pins: Pins = []): Promise<View[]> {
   const views = await Promise.all(
     page.frames().map(async (frame) => {
       const own = pinned.filter((each) => each.frame === frame).map(({ pin, element }) => ({ pin, element }));
-      const observe = async () => ({ ...(await frame.evaluate(observeDocument, own)), frame });
+      const observe = async () => ({ ...(await unrecorded(frame, () => frame.evaluate(observeDocument, own))), frame });
       if (frame === page.mainFrame()) return observe().catch(() => undefined);
       // A frame with no address has no document yet, and would keep us waiting for one.
       if (!frame.url() || HUMAN_CHECK.test(frame.url())) return undefined;

@@ -72,7 +72,7 @@ export class FormSearch {
 
   async #nextMove(): Promise<Move | undefined> {
     const scene = this.#scene;
-    // Each look is a step in the trace, so a still page gets few.
+    // A look costs time in the page, so a still page gets few.
     await sleep(Math.min(Math.max(0, scene.unchangedMs - 1000) / 4, 500, scene.timeLeft() / 4));
     const views = await scene.look();
     const login = this.#usable(chooseLogin(views));

@@ -1,5 +1,6 @@
 import type { Frame, Page } from '@playwright/test';
 import { SECOND } from '../../common/duration.js';
+import { unrecorded } from '../../infra/unrecorded.js';
 import { within } from '../until.js';
 import { readDocument, type Act, type DocumentFacts, type WidgetFacts } from './read-document.js';
 import type { DocumentSigns, Signs } from './signs.js';
@@ -77,7 +78,7 @@ export class Lookout {
 
   async #read(host: Frame, widgets: WidgetFrame[], act?: Act): Promise<DocumentFacts> {
     const iframes = await Promise.all(widgets.map((widget) => widget.element()));
-    return host.evaluate(readDocument, { iframes, act });
+    return unrecorded(host, () => host.evaluate(readDocument, { iframes, act }));
   }
 
   async #lookIn(host: Frame, form: Evidence['form']): Promise<Sighting[]> {

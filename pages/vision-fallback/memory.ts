@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { HOUR } from '../../common/duration.js';
 import { replaceFile } from '../../common/replace-file.js';
 import { recipeSchema } from '../../infra/locator-recipe.js';

@@ -20,7 +20,6 @@ const PARAMETERS = [
   ...['selector', 'locator', 'url', 'method', 'waitUntil', 'state', 'timeout', 'strict', 'expression', 'isNot'],
   ...['expected', 'expectedText', 'x', 'y', 'position', 'button', 'clickCount', 'modifiers', 'name', 'event'],
 ];
-const LONGEST_SCRIPT = 2000;
 
 export function redactEvent(event: TraceEvent, redact: Redact): unknown {
   if (event.type !== 'frame-snapshot') return redactJson(strip(event), redact);
@@ -34,10 +33,7 @@ function strip(event: TraceEvent): object {
       return { ...event, options: pick(event.options, OPTIONS) };
     case 'before':
       if (event.method === 'test.step') return event;
-      return {
-        ...event,
-        params: { ...pick(event.params, PARAMETERS), ...typed(event.params), ...brief(event.params) },
-      };
+      return { ...event, params: { ...pick(event.params, PARAMETERS), ...typed(event.params) } };
     case 'after':
       // What a call gave back: cookies, storage, a field's value, an API's reply.
       return { ...event, result: undefined };
@@ -62,11 +58,6 @@ function typed({ value, text, key }: Record<string, unknown>) {
     text: text === undefined ? undefined : MASK,
     key: typeof key === 'string' ? maskKey(key) : undefined,
   };
-}
-
-/** The scripts that read a page would be most of a trace. Not cut short, which could leave half a secret. */
-function brief({ expression }: Record<string, unknown>) {
-  return typeof expression === 'string' && expression.length > LONGEST_SCRIPT ? { expression: '(a long script)' } : {};
 }
 
 function pick(record: Record<string, unknown>, names: string[]): Record<string, unknown> {

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { createRequire } from 'node:module';
-import { fileURLToPath } from 'node:url';
 import { ASSIGNMENT_VARIABLE, workPaths, type Assignment } from '../../common/assignment.js';
+import { builtFile } from '../../common/built-file.js';
 import { killRecorded, killTree } from '../../infra/processes.js';
 import { writeEntry } from './entry.js';
 import { STOCK_FLOW } from './flow.js';
@@ -12,8 +12,8 @@ export interface Child {
   kill(): void;
 }
 
-const CONFIG = fileURLToPath(new URL('../../playwright.config.js', import.meta.url));
-const CODE_CACHE = fileURLToPath(new URL('../../infra/code-cache.cjs', import.meta.url));
+const CONFIG = builtFile('playwright.config.js');
+const CODE_CACHE = builtFile('infra/code-cache.cjs');
 const OUTPUT_KEPT = 4096;
 /** These would move the report, log the protocol with its secrets, or stop the attempt in a debugger. */
 const NOT_INHERITED = /^(DEBUG(_FILE)?$|PWDEBUG|PWTEST_|PW_(TEST|RUNNER)_|PLAYWRIGHT_(?!BROWSERS_PATH))/;

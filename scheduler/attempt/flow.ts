@@ -1,9 +1,9 @@
 import { realpathSync, statSync } from 'node:fs';
 import { extname, join, resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { builtFile } from '../../common/built-file.js';
 import { UsageError } from '../../common/usage-error.js';
 
-export const STOCK_FLOW = fileURLToPath(new URL('../../tests/login.spec.js', import.meta.url));
+export const STOCK_FLOW = builtFile('tests/login.spec.js');
 
 const EXTENSIONS = ['.ts', '.js', '.mts', '.mjs', '.cts', '.cjs'];
 const ENDINGS = ['', ...['.spec', '.test', ''].flatMap((kind) => EXTENSIONS.map((extension) => kind + extension))];

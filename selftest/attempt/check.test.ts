@@ -1,6 +1,7 @@
 import { expect } from '@playwright/test';
 import { mkdirSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { contents } from '../secrets/leaks.js';
 import { startProcess } from '../support/process.js';
 import { test } from '../support/test.js';
 import { ownTemp } from './own-folder.js';
@@ -30,6 +31,9 @@ test('check signs in, leaves a private report and no litter, and `report` serves
   const steps = ['open', 'enter', 'human check', 'submit', 'read the answer'];
   expect(attempt.steps).toEqual(steps.map((name) => ({ name, durationMs: expect.any(Number) })));
   expect(readdirSync(attempt.reportDir).sort()).toEqual(['data', 'index.html', 'screenshot.png', 'trace']);
+  const trace = Object.entries(contents(attempt.reportDir)).filter(([name]) => name.endsWith('-trace.trace'));
+  // Our looks at the page are left out; the last script records the page that the attempt ended on.
+  expect(trace.join().match(/"method":"evaluateExpression"/g)).toHaveLength(1);
   await expect.poll(temp.litter).toEqual([]);
 
   const chrome = running.filter(({ command }) => command.includes('--user-data-dir'));

@@ -3,12 +3,12 @@ import { once } from 'node:events';
 import { createServer, type AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { ROOT, startProcess } from '../support/process.js';
+import { ROOT, RUN_SCRIPT, startProcess } from '../support/process.js';
 import { test } from '../support/test.js';
 import { ownTemp } from './own-folder.js';
 import { portal } from './portal.js';
 
-const SCRIPT = `import { launchChrome } from '${pathToFileURL(join(ROOT, 'dist/infra/chrome.js'))}';
+const SCRIPT = `import { launchChrome } from '${pathToFileURL(join(ROOT, 'infra/chrome.ts'))}';
   const browser = await launchChrome({ path: process.env.BROWSER_PATH, headless: false, stealth: true });
   // Pages that close while the plugin is still setting them up.
   for (let delay = 0; delay < 100; delay += 20) {
@@ -39,9 +39,14 @@ test('Chrome opens with stealth on a display of its own, calls nobody, and leave
   await once(proxy.listen(0, '127.0.0.1').unref(), 'listening');
   const address = `http://127.0.0.1:${(proxy.address() as AddressInfo).port}`;
 
-  const env = { ...temp.env, SITE: `${site.url}/login`, http_proxy: address, https_proxy: address };
-  const { lines, stderr } = await startProcess(process.execPath, ['--input-type=module', '-e', SCRIPT], folder, env)
-    .done;
+  const env = {
+    ...temp.env,
+    SITE: `${site.url}/login`,
+    http_proxy: address,
+    https_proxy: address,
+    TSX_DISABLE_CACHE: '1',
+  };
+  const { lines, stderr } = await startProcess(process.execPath, [...RUN_SCRIPT, SCRIPT], folder, env).done;
   proxy.close();
 
   const xvfb = { display: expect.stringMatching(/^:\d+$/), key: expect.stringContaining(temp.path), left: 0 };

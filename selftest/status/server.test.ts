@@ -2,7 +2,7 @@ import { expect } from '@playwright/test';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { UsageError } from '../../common/usage-error.js';
-import { ROOT, startProcess } from '../support/process.js';
+import { ROOT, RUN_SCRIPT, startProcess } from '../support/process.js';
 import { ask, test } from './status-test.js';
 
 test('without STATUS_PORT, a second watch gets a port of its own', async ({ status }) => {
@@ -65,15 +65,15 @@ test('the server follows the watch only while someone is looking', async ({ stat
 test('ws and prom-client are not loaded until they are needed', async ({ folder }) => {
   const script = `
     import { createRequire } from 'node:module';
-    import { loadGeneralSettings } from './dist/common/settings/load.js';
-    import { startStatusServer } from './dist/status/server.js';
+    import { loadGeneralSettings } from './common/settings/load.ts';
+    import { startStatusServer } from './status/server.ts';
     const settings = loadGeneralSettings({ envFile: false });
     const server = await startStatusServer({ settings, watch: { healthy: () => true, subscribe: () => () => {} } });
     await fetch(server.url + '/healthz');
     await server.close();
     console.log(Object.keys(createRequire(import.meta.url).cache).join());`;
   const env = { WATCH_DIR: folder, STATUS_PORT: '0', LIVE_VIEW: 'true' };
-  const { code, stdout } = await startProcess(process.execPath, ['--input-type=module', '-e', script], ROOT, env).done;
+  const { code, stdout } = await startProcess(process.execPath, [...RUN_SCRIPT, script], ROOT, env).done;
   expect(code).toBe(0);
   expect(stdout).not.toMatch(/node_modules.(ws|prom-client)\b/);
 });

@@ -3,6 +3,8 @@ import { once } from 'node:events';
 import { fileURLToPath } from 'node:url';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+/** For `node`, to run a script that imports the source. */
+export const RUN_SCRIPT = ['--import', import.meta.resolve('tsx'), '--input-type=module', '-e'];
 export const BIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 export type Running = ReturnType<typeof startProcess>;
 

@@ -1,5 +1,5 @@
 import { PNG } from 'pngjs';
-import { z } from 'zod';
+import * as z from 'zod';
 import { startServer, type Reply, type Seen } from '../support/server.js';
 
 export const API_KEY = 'sk-ant-stand-in-0123456789';

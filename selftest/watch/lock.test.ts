@@ -3,16 +3,16 @@ import { readdirSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isHeld, Lock } from '../../scheduler/lock.js';
 import { ownIdentity } from '../../scheduler/process-identity.js';
-import { startProcess } from '../support/process.js';
+import { RUN_SCRIPT, startProcess } from '../support/process.js';
 import { test } from '../support/test.js';
 
-const MODULE = new URL('../../dist/scheduler/lock.js', import.meta.url);
+const MODULE = new URL('../../scheduler/lock.ts', import.meta.url);
 const HOLD = `const { Lock } = await import('${MODULE}');
   await new Lock('.').take().then(() => console.log('held'), () => console.log('refused'));
   process.stdin.resume();`;
 
 function contend(folder) {
-  const holder = startProcess(process.execPath, ['--input-type=module', '-e', HOLD], folder);
+  const holder = startProcess(process.execPath, [...RUN_SCRIPT, HOLD], folder);
   const answer = new Promise((resolve) => holder.child.stdout.once('data', (line) => resolve(line.trim())));
   return { ...holder, answer };
 }
