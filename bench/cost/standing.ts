@@ -19,7 +19,9 @@ const STATUS_PORT = '19330';
 /** What a watch costs between attempts, and how fast it answers, after a day and after a year of a site being down. */
 export async function standingCosts({ cwd, env }: Place) {
   const watchDir = join(cwd, 'standing');
-  const place = { cwd, env: { ...env, WATCH_DIR: watchDir, WATCH_EVERY: '1h', STATUS_PORT } };
+  // With a heartbeat, so that the HTTP client is loaded as it is after an alert.
+  const settings = { WATCH_DIR: watchDir, WATCH_EVERY: '1h', STATUS_PORT, HEARTBEAT_URL: env.LOGIN_URL };
+  const place = { cwd, env: { ...env, ...settings } };
   const rows: Record<string, Record<string, string | number>> = {};
   for (const [age, attempts] of Object.entries(AGES)) {
     await measure([BIN, 'tick'], place);
