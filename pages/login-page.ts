@@ -11,7 +11,7 @@ import type { Fallback } from './fallback.js';
 import { LoginForm } from './form/login-form.js';
 import type { HumanCheck } from './human-check/human-check.js';
 import { VerdictError, type Journal } from './journal.js';
-import { until } from './until.js';
+import { until, within } from './until.js';
 
 export interface LoginPageParts extends ObserverParts {
   page: Page;
@@ -22,6 +22,7 @@ export interface LoginPageParts extends ObserverParts {
 
 /** Lets a step's own deadline speak first, since it knows more about what went wrong. */
 const GRACE_MS = 700;
+const SNAPSHOT_MS = 300;
 
 /** A site's login, from its address to its answer. A step that cannot go on ends the flow with its verdict. */
 export class LoginPage {
@@ -65,7 +66,9 @@ export class LoginPage {
         if (await this.#form.fill(account)) return;
       }
       // A "Sign in" link may lead to HTTP Basic as well.
-      if (!this.#arrival.basicChallenge()) this.#parts.journal.fail(await this.#arrival.verdict(this.#form.page));
+      if (this.#arrival.basicChallenge()) return;
+      const [outcome] = await Promise.all([this.#arrival.verdict(this.#form.page), this.#showInTrace()]);
+      this.#parts.journal.fail(outcome);
     });
   }
 
@@ -106,7 +109,8 @@ export class LoginPage {
         : undefined;
     try {
       const parts = { ...this.#parts, form: this.#form, observer: this.#observer, enterCode };
-      return (journal.outcome = await this.#step('read the answer', () => awaitAnswer(parts), Infinity));
+      const read = () => awaitAnswer(parts).finally(() => this.#showInTrace());
+      return (journal.outcome = await this.#step('read the answer', read, Infinity));
     } finally {
       page.off('dialog', this.#observer.onDialog);
     }
@@ -150,6 +154,14 @@ export class LoginPage {
     this.#observer.noteSending({ basicOrigin: origin });
     // What became of the request is in the traffic, for the verdict to use.
     await page.goto(url, { waitUntil: 'commit', timeout: journal.remainingMs() }).catch(() => undefined);
+  }
+
+  /** Looks are not traced, so a step that ends in one would not show the page that it judged. Any script does that. */
+  async #showInTrace(): Promise<void> {
+    await within(
+      SNAPSHOT_MS,
+      this.#form.page.evaluate('"The page as it was judged"').catch(() => undefined),
+    );
   }
 
   #step<T>(name: string, body: () => Promise<T>, graceMs = GRACE_MS): Promise<T> {

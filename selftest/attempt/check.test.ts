@@ -32,8 +32,8 @@ test('check signs in, leaves a private report and no litter, and `report` serves
   expect(attempt.steps).toEqual(steps.map((name) => ({ name, durationMs: expect.any(Number) })));
   expect(readdirSync(attempt.reportDir).sort()).toEqual(['data', 'index.html', 'screenshot.png', 'trace']);
   const trace = Object.entries(contents(attempt.reportDir)).filter(([name]) => name.endsWith('-trace.trace'));
-  // Our looks at the page are left out; the last script records the page that the attempt ended on.
-  expect(trace.join().match(/"method":"evaluateExpression"/g)).toHaveLength(1);
+  // Our looks at the page are left out; one script shows the answer, and one reads the session.
+  expect(trace.join().match(/"method":"evaluateExpression"/g)).toHaveLength(2);
   await expect.poll(temp.litter).toEqual([]);
 
   const chrome = running.filter(({ command }) => command.includes('--user-data-dir'));
@@ -50,6 +50,7 @@ test('check signs in, leaves a private report and no litter, and `report` serves
   await page.getByRole('link', { name: 'View Trace' }).click();
   await page.getByRole('treeitem', { name: /read the answer/ }).click();
   await expect(page.getByRole('tab', { name: /Network/ })).toBeVisible();
+  await expect(page.locator('.browser-frame-address')).toContainText('/home');
   report.child.kill('SIGTERM');
   expect((await report.done).code).toBe(0);
 });
