@@ -6,12 +6,12 @@ import { mkdirSync, mkdtempSync, readdirSync, readFileSync, readlinkSync, rmSync
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { fileURLToPath } from 'node:url';
+import { builtFile } from '../common/built-file.js';
 import type { Fault } from '../demo/faults.js';
 import { json, listen } from '../demo/http.js';
 import { startDemoSite } from '../demo/site.js';
 
-const BIN = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));
+const BIN = builtFile('cli/main.js');
 const ROUND: Fault[] = ['none', 'bad-gateway', 'maintenance', 'login-500', 'none', 'account-500', 'none'];
 const MB = 1024 * 1024;
 

@@ -1,9 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { builtFile } from '../../common/built-file.js';
 
-export const BIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
+export const BIN = builtFile('cli/main.js');
 
 const require = createRequire(import.meta.url);
 // Chrome would otherwise call Google, which loginwatch turns off by itself.
