@@ -7,10 +7,11 @@ import typescript from 'typescript-eslint';
 // Imports run one way: each folder names the folders it may use, besides common/ and infra/.
 const MAY_IMPORT = {
   tests: ['fixtures'],
-  fixtures: ['pages', 'vision', 'report'],
-  pages: [],
-  vision: [],
-  report: [],
+  fixtures: ['pages', 'vision', 'report', 'browser'],
+  pages: ['browser'],
+  vision: ['browser'],
+  report: ['browser'],
+  browser: [],
   status: ['scheduler', 'alerts'],
   scheduler: ['alerts'],
   alerts: [],

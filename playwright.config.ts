@@ -1,7 +1,7 @@
 import { defineConfig, type PlaywrightTestConfig } from '@playwright/test';
 import { dirname, extname } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { readAssignment, workPaths, type Assignment } from './common/assignment.js';
+import { readAttemptJob, workPaths, type AttemptJob } from './common/attempt-job.js';
 import { SECOND } from './common/duration.js';
 import { hasLoginSettings, loadGeneralSettings, loadSettings } from './common/settings/load.js';
 import { UsageError } from './common/usage-error.js';
@@ -9,7 +9,7 @@ import { UsageError } from './common/usage-error.js';
 // Traces and reports are private to the user.
 process.umask(0o077);
 
-const assignment = readAssignment();
+const job = readAttemptJob();
 const { demo, settings } = readSettings();
 
 export default defineConfig({
@@ -21,19 +21,19 @@ export default defineConfig({
   captureGitInfo: { commit: false, diff: false },
   build: { external: ['**/dist/**'] },
   use: { trace: 'on', viewport: { width: 1280, height: 800 } },
-  ...(assignment ? forParent(assignment) : byHand()),
+  ...(job ? forParent(job) : byHand()),
 });
 
 /** One attempt of `check`, `watch` or `tick`. Everything is written inside the parent's folder. */
-function forParent(assignment: Assignment): PlaywrightTestConfig {
-  const { entry, results, report } = workPaths(assignment.workDir);
+function forParent(job: AttemptJob): PlaywrightTestConfig {
+  const { entry, results, report } = workPaths(job.workDir);
   return {
-    testDir: dirname(assignment.flow),
+    testDir: dirname(job.flow),
     outputDir: results,
     projects: [{ testDir: entry, testMatch: '*' }],
     reporter: [
       [ownModule('report/scrub-reporter')],
-      [ownModule('report/attempt-reporter'), { assignment }],
+      [ownModule('report/attempt-reporter'), { job }],
       ['html', { open: 'never', outputFolder: report, noSnippets: true }],
     ],
   };

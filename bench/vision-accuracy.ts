@@ -8,7 +8,7 @@ import { secretValues } from '../common/settings/secret-values.js';
 import { readVisionUsage } from '../common/vision-usage.js';
 import { startDemoSite } from '../demo/site.js';
 import { openVision } from '../fixtures/vision.js';
-import { launchChrome } from '../infra/chrome.js';
+import { launchChrome } from '../browser/launch.js';
 import { HumanCheck } from '../pages/human-check/human-check.js';
 import { Journal } from '../pages/journal.js';
 import { DESCRIPTIONS } from '../pages/vision-fallback/controls.js';

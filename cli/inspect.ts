@@ -3,7 +3,7 @@ import type { Browser } from '@playwright/test';
 import { plainLine } from '../common/plain-text.js';
 import { loadGeneralSettings } from '../common/settings/load.js';
 import { withScheme } from '../common/url.js';
-import { launchChrome } from '../infra/chrome.js';
+import { launchChrome } from '../browser/launch.js';
 import { inspectUrl, type Inspection } from '../pages/form/inspect.js';
 import { checkSelectors, type Selectors } from '../pages/form/selectors.js';
 import { EXIT } from './exit-codes.js';

@@ -57,7 +57,7 @@ async function runEngine(session: Session, folder: Folder, use: (engine: Engine)
       ? await windDown(engine, signal.reason as NodeJS.Signals, code)
       : code;
   } finally {
-    engine?.ledger.courier.stop();
+    engine?.ledger.sender.stop();
     output.close?.();
     for (const name of SIGNALS) process.off(name, stop);
   }
@@ -65,7 +65,7 @@ async function runEngine(session: Session, folder: Folder, use: (engine: Engine)
 
 async function windDown(engine: Engine, name: NodeJS.Signals, code: number): Promise<number> {
   const { ledger } = engine;
-  await ledger.courier.settled(LAST_CALL);
+  await ledger.sender.settled(LAST_CALL);
   engine.close();
   const owed = undelivered(ledger.state.outbox) > 0;
   const more = owed ? ' An alert is still owed, and the next run sends it first.' : '';

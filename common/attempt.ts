@@ -5,6 +5,8 @@ import { outcomeSchema } from './verdict.js';
 export const resultSchema = outcomeSchema.extend({
   /** Whether the password went out. */
   submitted: z.boolean(),
+  /** The site took the password: it gave a session, or went on to a further step. */
+  accepted: z.boolean().optional(),
   /** How far the attempt got: the login page did not load, it loaded, or its form was found. */
   reached: z.enum(['nothing', 'page', 'form']),
   /** Warnings and advice for the user that leave the verdict alone. */

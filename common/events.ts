@@ -6,9 +6,13 @@ import { resultSchema } from './attempt.js';
 export const eventSchema = z.discriminatedUnion('type', [
   // Sent twice for each step: without a duration when it starts, and with one when it ends.
   z.object({ type: z.literal('step'), name: z.string(), durationMs: z.number().optional() }),
+  // Sent just before the password may go out, and taken back if it turns out that nothing left the browser.
   z.object({ type: z.literal('submitting') }),
+  z.object({ type: z.literal('not-submitted') }),
   z.object({
     type: z.literal('handoff-start'),
+    /** What waits for the user: a human check, a code, a demand of the site, or a form to open or complete. */
+    subject: z.enum(['check', 'code', 'demand', 'form']),
     reason: z.string(),
     message: z.string(),
     waitMs: z.number(),
@@ -16,7 +20,7 @@ export const eventSchema = z.discriminatedUnion('type', [
     display: z.string().optional(),
     xauthority: z.string().optional(),
   }),
-  z.object({ type: z.literal('handoff-end'), cleared: z.boolean() }),
+  z.object({ type: z.literal('handoff-end'), ending: z.enum(['passed', 'failed', 'timed-out']) }),
   z.object({ type: z.literal('result'), result: resultSchema }),
 ]);
 export type AttemptEvent = z.infer<typeof eventSchema>;

@@ -81,7 +81,7 @@ export function isSuccess({ status }: HttpReply): boolean {
 }
 
 /** Checks that a server is there without asking anything of it: any request might set off a webhook. Throws only HttpError. */
-export async function knock(address: string, env: NodeJS.ProcessEnv): Promise<void> {
+export async function canConnect(address: string, env: NodeJS.ProcessEnv): Promise<void> {
   const url = new URL(address);
   const { httpProxy, httpsProxy } = proxyOptions(url, env);
   if (httpProxy || httpsProxy) {

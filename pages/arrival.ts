@@ -1,6 +1,6 @@
 import type { Page } from '@playwright/test';
 import type { Settings } from '../common/settings/schema.js';
-import { REASON, type Outcome } from '../common/verdict.js';
+import type { Outcome } from '../common/verdict.js';
 import { describe, isPending, landingPage, loginRequest, type Exchange } from './answer/exchange.js';
 import { guardAgainstFloods, MOST_RESPONSE_MB } from './answer/flood.js';
 import { arrivalFailure, judgeArrival, type ArrivalEvidence } from './answer/judge-arrival.js';
@@ -10,7 +10,7 @@ import type { Traffic } from './answer/traffic.js';
 import { asksForBasicAuth } from './basic-auth.js';
 import type { HumanCheck } from './human-check/human-check.js';
 import type { Journal } from './journal.js';
-import { within } from './until.js';
+import { within } from '../common/wait.js';
 
 export interface ArrivalParts {
   page: Page;
@@ -72,7 +72,7 @@ export class Arrival {
     const { origin } = new URL(landing.url);
     if (origin !== new URL(settings.LOGIN_URL).origin) {
       const message = `${origin} asks for HTTP Basic credentials, which go only to the origin of LOGIN_URL. If they belong there, make it LOGIN_URL`;
-      journal.fail({ verdict: 'down', reason: REASON.noLoginForm, message });
+      journal.fail({ verdict: 'down', reason: 'no-login-form', message });
     }
     journal.reached = 'form';
     return landing;

@@ -2,7 +2,7 @@ import { test } from '@playwright/test';
 import type { Result } from '../common/attempt.js';
 import type { AttemptEvent } from '../common/events.js';
 import { describeOutcome, type Outcome } from '../common/verdict.js';
-import { within } from './until.js';
+import { within } from '../common/wait.js';
 
 /** The running attempt's record and clock, shared by the page objects. */
 export class Journal {
@@ -89,7 +89,13 @@ export class Journal {
     const deadline = this.#deadline;
     this.#deadline += request.waitMs;
     info.setTimeout(timeout + request.waitMs);
-    this.#emit({ type: 'handoff-start', ...request, display: process.env.DISPLAY, xauthority: process.env.XAUTHORITY });
+    this.#emit({
+      type: 'handoff-start',
+      subject: 'check',
+      ...request,
+      display: process.env.DISPLAY,
+      xauthority: process.env.XAUTHORITY,
+    });
     let cleared = false;
     try {
       return (cleared = await wait());
@@ -97,7 +103,7 @@ export class Journal {
       const waited = Math.ceil(performance.now() - started);
       this.#deadline = deadline + waited;
       info.setTimeout(timeout + waited);
-      this.#emit({ type: 'handoff-end', cleared });
+      this.#emit({ type: 'handoff-end', ending: cleared ? 'passed' : 'timed-out' });
     }
   }
 }

@@ -1,5 +1,5 @@
 import { errors, test, type Page } from '@playwright/test';
-import { REASON, type Outcome } from '../common/verdict.js';
+import type { Outcome } from '../common/verdict.js';
 import type { Account } from './account.js';
 import { awaitAnswer } from './answer/await-answer.js';
 import { HOLD } from './answer/evidence.js';
@@ -11,7 +11,7 @@ import type { Fallback } from './fallback.js';
 import { LoginForm } from './form/login-form.js';
 import type { HumanCheck } from './human-check/human-check.js';
 import { VerdictError, type Journal } from './journal.js';
-import { until, within } from './until.js';
+import { until, within } from '../common/wait.js';
 
 export interface LoginPageParts extends ObserverParts {
   page: Page;
@@ -79,7 +79,7 @@ export class LoginPage {
       const account = this.#account;
       if (!account || this.#sent) {
         const message = 'Call loginPage.submit() once, after loginPage.enter(account)';
-        return journal.fail({ verdict: 'error', reason: REASON.flowDoesNotLoad, message });
+        return journal.fail({ verdict: 'error', reason: 'flow-does-not-load', message });
       }
       this.#sent = true;
       const challenge = this.#arrival.basicChallenge();
@@ -131,7 +131,7 @@ export class LoginPage {
   async #reachSignedOut(): Promise<boolean> {
     const { page, journal, settings } = this.#parts;
     const kept = this.#observer.keptCookies;
-    if (kept.length === 0 || (await this.#arrival.verdict(page)).reason !== REASON.noLoginForm) return false;
+    if (kept.length === 0 || (await this.#arrival.verdict(page)).reason !== 'no-login-form') return false;
     for (const { name } of kept) await page.context().clearCookies({ name });
     let found = false;
     try {

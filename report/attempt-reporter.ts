@@ -1,11 +1,11 @@
+import type { Reason } from '../common/verdict.js';
 import type { Reporter, TestCase, TestError, TestResult, TestStep } from '@playwright/test/reporter';
 import { rmSync } from 'node:fs';
 import { basename } from 'node:path';
-import { workPaths, type Assignment } from '../common/assignment.js';
+import { workPaths, type AttemptJob } from '../common/attempt-job.js';
 import { errorResult } from '../common/error-result.js';
 import { appendEvent } from '../common/events.js';
 import { plainLine } from '../common/plain-text.js';
-import { REASON } from '../common/verdict.js';
 import { killRecorded, killTree, recordChildren } from '../infra/processes.js';
 import { LearnedSecrets } from './learned-secrets.js';
 
@@ -13,14 +13,14 @@ type Plan = Parameters<NonNullable<Reporter['preprocess']>>[0];
 
 /** Tells the parent of each step, and why there is no verdict when the flow gave none. The parent takes the first result. */
 export default class AttemptReporter implements Reporter {
-  readonly #assignment: Assignment;
+  readonly #job: AttemptJob;
   readonly #secrets: LearnedSecrets;
   #began = false;
 
-  constructor({ assignment }: { assignment: Assignment }) {
-    this.#assignment = assignment;
-    this.#secrets = new LearnedSecrets(workPaths(assignment.workDir).results);
-    endWithParent(assignment.workDir);
+  constructor({ job }: { job: AttemptJob }) {
+    this.#job = job;
+    this.#secrets = new LearnedSecrets(workPaths(job.workDir).results);
+    endWithParent(job.workDir);
   }
 
   printsToStdio(): boolean {
@@ -56,12 +56,12 @@ export default class AttemptReporter implements Reporter {
     // Playwright's own `test` passes with no verdict, or looks for Playwright's own browser.
     else if (!problem || problem.includes("Executable doesn't exist")) {
       this.#flowIsBroken('gives no verdict. Import `test` from "loginwatch/test".');
-    } else this.#fail(REASON.noResult, `The attempt ended without a verdict: ${problem}`);
+    } else this.#fail('no-result', `The attempt ended without a verdict: ${problem}`);
   }
 
   onError(error: TestError): void {
     const problem = describe(error);
-    if (this.#began) this.#fail(REASON.noResult, `The attempt ended without a verdict: ${problem}`);
+    if (this.#began) this.#fail('no-result', `The attempt ended without a verdict: ${problem}`);
     else if (problem.includes('No tests found')) this.#flowIsBroken('has no test.');
     else this.#flowIsBroken(`does not load: ${problem}`);
   }
@@ -70,16 +70,16 @@ export default class AttemptReporter implements Reporter {
     // A matcher's step lies inside its `expect`, and counts as well.
     if (category !== 'test.step' || (parent && (parent.category !== 'expect' || parent.parent))) return;
     const name = plainLine(this.#secrets.current().scrub(title));
-    appendEvent(this.#assignment.eventsFile, { type: 'step', name, durationMs });
+    appendEvent(this.#job.eventsFile, { type: 'step', name, durationMs });
   }
 
   #flowIsBroken(how: string): void {
-    this.#fail(REASON.flowDoesNotLoad, `The flow ${basename(this.#assignment.flow)} ${how}`);
+    this.#fail('flow-does-not-load', `The flow ${basename(this.#job.flow)} ${how}`);
   }
 
-  #fail(reason: string, message: string): void {
+  #fail(reason: Reason<'error'>, message: string): void {
     const result = errorResult(reason, this.#secrets.current().scrub(message));
-    appendEvent(this.#assignment.eventsFile, { type: 'result', result });
+    appendEvent(this.#job.eventsFile, { type: 'result', result });
   }
 }
 

@@ -1,7 +1,7 @@
 import type { FullConfig, Reporter, TestCase, TestError, TestResult } from '@playwright/test/reporter';
 import { chmodSync, existsSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve, sep } from 'node:path';
-import { readAssignment, workPaths } from '../common/assignment.js';
+import { readAttemptJob, workPaths } from '../common/attempt-job.js';
 import { REPORT_FILES } from '../common/attempt.js';
 import { LearnedSecrets } from './learned-secrets.js';
 import { redactor } from './redact.js';
@@ -130,8 +130,8 @@ export default class ScrubReporter implements Reporter {
 }
 
 function foldersOf({ projects, reporter, configFile = '' }: FullConfig): Folders {
-  const assignment = readAssignment();
-  if (assignment) return workPaths(assignment.workDir);
+  const job = readAttemptJob();
+  if (job) return workPaths(job.workDir);
   const report = resolve(process.env.PLAYWRIGHT_HTML_OUTPUT_DIR ?? join(dirname(configFile), 'playwright-report'));
   return {
     results: projects[0]?.outputDir ?? '',

@@ -1,6 +1,6 @@
 import { formatDuration } from '../common/duration.js';
 import { plainLine } from '../common/plain-text.js';
-import { REASON, type Outcome } from '../common/verdict.js';
+import type { Outcome } from '../common/verdict.js';
 import type { State } from './state.js';
 
 // Each text is read alone, on a phone: it names the site, says what happened, and says what to do.
@@ -52,7 +52,7 @@ export function locked({ target }: State, said: Said): string {
 
 export function challenged({ target }: State, outcome: Outcome): string {
   const advice =
-    outcome.reason === REASON.blocked
+    outcome.reason === 'blocked'
       ? 'Try signing in yourself, or run the watch from a network that the site accepts.'
       : 'Try signing in yourself. To let it through, set LOGIN_TOTP_SECRET for an authenticator code, or see docs/human-check.md for a human check.';
   return (

@@ -54,7 +54,7 @@ export class AttemptRecorder {
         break;
       case 'handoff-end':
         this.running = { ...running, handoff: null };
-        ledger.commit({ state: event.cleared ? challengePassed(ledger.state) : ledger.state });
+        ledger.commit({ state: event.ending === 'passed' ? challengePassed(ledger.state) : ledger.state });
         break;
       case 'result': {
         const durationMs = Math.round(performance.now() - this.#began);

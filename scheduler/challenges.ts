@@ -1,5 +1,5 @@
 import type { AttemptEvent } from '../common/events.js';
-import { REASON, type Outcome } from '../common/verdict.js';
+import type { Outcome } from '../common/verdict.js';
 import * as words from './alert-text.js';
 import { alerting, ending, LONGEST_HOLD, waiting, type Decision, type Rules } from './rules.js';
 import type { State } from './state.js';
@@ -7,7 +7,7 @@ import type { State } from './state.js';
 export type Handoff = Extract<AttemptEvent, { type: 'handoff-start' }>;
 
 export function afterChallenge(before: State, outcome: Outcome, rules: Rules, now: number): Decision {
-  if (outcome.reason === REASON.codeSent) {
+  if (outcome.reason === 'code-sent') {
     return ending(alerting(before, 'stopped', outcome, words.codeSent(before, outcome)));
   }
   const state = waiting(before, Math.min(2 ** before.streak, LONGEST_HOLD));

@@ -76,7 +76,7 @@ export class Engine {
       ledger.commit(recover(ledger.state, settings, clock.now()));
       if (!ledger.state.ended) await this.deliver(HEAD_START);
     }
-    ledger.courier.wake();
+    ledger.sender.wake();
     if (signal.aborted || this.msUntilDue() > 0) return undefined;
 
     const recorder = new AttemptRecorder({ ledger, rules: settings, clock, signal, handoffLink: this.handoffLink });
@@ -97,7 +97,7 @@ export class Engine {
   async deliver(timeoutMs: number): Promise<void> {
     const { signal } = this.options;
     if (signal.aborted || undelivered(this.ledger.state.outbox) === 0) return;
-    await Promise.race([this.ledger.courier.settled(timeoutMs), once(signal, 'abort')]);
+    await Promise.race([this.ledger.sender.settled(timeoutMs), once(signal, 'abort')]);
   }
 
   get attempting(): boolean {

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { Courier } from '../alerts/courier.js';
+import { AlertSender } from '../alerts/sender.js';
 import type { Settings } from '../common/settings/schema.js';
 import type { Notice, Tell } from './notice.js';
 import type { Decision } from './rules.js';
@@ -7,7 +7,7 @@ import type { State } from './state.js';
 
 /** The state in memory. Each change is saved in one write with its alert, and only then delivered and shown. */
 export class Ledger {
-  readonly courier: Courier;
+  readonly sender: AlertSender;
   state: State;
   /** Whether the disk has the latest state. */
   saved = true;
@@ -20,7 +20,7 @@ export class Ledger {
   constructor(options: LedgerOptions) {
     this.#options = options;
     this.state = options.state;
-    this.courier = new Courier({
+    this.sender = new AlertSender({
       settings: options.settings,
       read: () => this.state.outbox,
       write: (outbox) => this.update({ outbox }),
@@ -34,12 +34,12 @@ export class Ledger {
   commit({ state, alert: draft }: Decision): void {
     const now = new Date(this.#options.now());
     const alert = draft && { id: randomUUID(), ...draft, at: now.toISOString() };
-    const outbox = alert ? this.courier.address(state.outbox, alert, now) : state.outbox;
+    const outbox = alert ? this.sender.address(state.outbox, alert, now) : state.outbox;
     this.state = { ...state, outbox, nextAt: this.#options.nextAt(state) };
     this.saved = this.#options.save(this.state);
     if (alert) {
       this.tell({ type: 'alert', alert });
-      this.courier.wake();
+      this.sender.wake();
     }
     this.changed();
   }

@@ -1,11 +1,11 @@
-import { REASON, type Outcome } from '../common/verdict.js';
+import type { Outcome } from '../common/verdict.js';
 import { afterRejection, atLimit, countsAsRejection, isBarred, stopForRejections } from './rejections.js';
 import type { Decision, Rules } from './rules.js';
 import { CLEAR_ACCOUNT, newState, type State, type Target } from './state.js';
 
 const UNANSWERED: Outcome = {
   verdict: 'rejected',
-  reason: REASON.noResult,
+  reason: 'no-result',
   message: 'The last attempt was cut short before its answer, and counts as a rejection like the one before it.',
 };
 

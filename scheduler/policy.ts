@@ -1,13 +1,12 @@
 import type { Attempt } from '../common/attempt.js';
 import { HOUR } from '../common/duration.js';
-import { REASON } from '../common/verdict.js';
 import * as words from './alert-text.js';
 import { afterChallenge, challengePassed } from './challenges.js';
 import { afterLockOut, afterRejection, countsAsRejection } from './rejections.js';
 import { alerting, ending, once, rejectionLimit, waiting, type Decision, type Rules } from './rules.js';
 import { attemptCount, CLEAR_ACCOUNT, HISTORY_LENGTH, NO_OUTAGE, type State } from './state.js';
 
-const CANNOT_HEAL: string[] = [REASON.noBrowser, REASON.flowDoesNotLoad];
+const CANNOT_HEAL: string[] = ['no-browser', 'flow-does-not-load'];
 
 /** What the watch does about an attempt that ended at `now`. */
 export function decide(before: State, attempt: Attempt, rules: Rules, now: number): Decision {
@@ -18,7 +17,7 @@ export function decide(before: State, attempt: Attempt, rules: Rules, now: numbe
     case 'down':
       return afterFailure(state, attempt, rules);
     case 'rejected':
-      if (attempt.reason === REASON.accountLocked) return afterLockOut(state, attempt, rules);
+      if (attempt.reason === 'account-locked') return afterLockOut(state, attempt, rules);
       if (rejectionLimit(state, rules) === null) return afterFailure(state, attempt, rules);
       return afterRejection(state, attempt, rules, now);
     case 'challenged':
@@ -27,7 +26,7 @@ export function decide(before: State, attempt: Attempt, rules: Rules, now: numbe
       if (state.streak < 3) return { state };
       return once('unclear', alerting(waiting(state, 6), 'needs-you', attempt, words.unclear(state, attempt)));
     case 'error':
-      if (attempt.submitted && attempt.reason === REASON.noResult && countsAsRejection(before, rules)) {
+      if (attempt.submitted && attempt.reason === 'no-result' && countsAsRejection(before, rules)) {
         const decision = afterRejection(state, attempt, rules, now);
         return decision.state.ended || state.streak < 3 ? decision : giveUp(decision.state, attempt);
       }
@@ -67,7 +66,7 @@ function afterPass(state: State, attempt: Attempt, rules: Rules, now: number): D
 }
 
 function afterFailure(before: State, attempt: Attempt, rules: Rules): Decision {
-  const noForm = attempt.reason === REASON.noLoginForm;
+  const noForm = attempt.reason === 'no-login-form';
   const failures = before.outage.failures + 1;
   const formless = before.outage.formless + Number(noForm);
   const state = waiting({ ...before, outage: { ...before.outage, failures, formless } }, slowDown(before, attempt));
@@ -80,8 +79,8 @@ function afterFailure(before: State, attempt: Attempt, rules: Rules): Decision {
 
 /** The intervals to wait when the site says that we come too often. */
 function slowDown({ history }: State, { reason, retryAfterMs }: Attempt): number {
-  if (reason === REASON.throttled) return 3;
-  const limitedAgain = reason === REASON.rateLimited && history.at(-2)?.reason === reason;
+  if (reason === 'throttled') return 3;
+  const limitedAgain = reason === 'rate-limited' && history.at(-2)?.reason === reason;
   return limitedAgain && retryAfterMs === undefined ? 2 : 0;
 }
 

@@ -2,7 +2,6 @@ import { HOUR, SECOND } from '../common/duration.js';
 import { request, type HttpReply } from '../common/http.js';
 import { parseRetryAfter } from '../common/retry-after.js';
 import type { Settings } from '../common/settings/schema.js';
-import { REASON } from '../common/verdict.js';
 import type { State } from './state.js';
 import { heldUntil } from './timing.js';
 
@@ -82,5 +81,5 @@ export function callsForProbe({ history, ended, paused, inFlight }: State): bool
   const last = history.at(-1);
   if (ended || paused || inFlight) return false;
   if (last?.verdict !== 'down' || last.reached !== 'nothing' || last.submitted) return false;
-  return last.reason !== REASON.rateLimited && last.reason !== REASON.throttled;
+  return last.reason !== 'rate-limited' && last.reason !== 'throttled';
 }

@@ -1,5 +1,5 @@
 import { defineConfig } from '@playwright/test';
-import { CHROME_FLAGS } from '../infra/chrome-flags.js';
+import { CHROME_FLAGS } from '../browser/internals/chrome-flags.js';
 import { findBrowser } from '../infra/find-browser.js';
 
 export default defineConfig({

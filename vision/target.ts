@@ -1,6 +1,6 @@
 import type { ElementHandle, Frame, Locator, Page } from '@playwright/test';
-import type { Recipe } from '../infra/locator-recipe.js';
-import { stableLocator } from '../infra/stable-locator.js';
+import type { Recipe } from '../browser/locators/recipe.js';
+import { stableLocator } from '../browser/locators/stable.js';
 import { centre, contains, project, type Box, type Position } from './box.js';
 import { frameSpace } from './frame-space.js';
 import { VisionError } from './vision-error.js';

@@ -8,7 +8,7 @@ import { loadSettings } from '../../common/settings/load.js';
 import { decide } from '../../scheduler/policy.js';
 import { readState, writeState } from '../../scheduler/state-file.js';
 import { attemptCount, type State } from '../../scheduler/state.js';
-import { until } from '../../pages/until.js';
+import { until } from '../../common/wait.js';
 import { measure, median, type Place } from './measure.js';
 import { BIN } from './peers.js';
 

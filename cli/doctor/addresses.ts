@@ -1,5 +1,5 @@
 import { destinationsOf } from '../../alerts/destinations.js';
-import { knock, request } from '../../common/http.js';
+import { canConnect, request } from '../../common/http.js';
 import type { GeneralSettings } from '../../common/settings/schema.js';
 import type { Finding } from './finding.js';
 
@@ -31,7 +31,7 @@ export async function checkSite({ LOGIN_URL, variables }: GeneralSettings): Prom
 export async function checkChannels({ ALERT_URL, HEARTBEAT_URL, variables }: GeneralSettings): Promise<Finding[]> {
   const check = async (subject: string, name: string, address: string, setting: string): Promise<Finding> => {
     try {
-      await knock(address, variables);
+      await canConnect(address, variables);
       return { subject, state: 'ok', text: `${name} can be reached` };
     } catch (error) {
       const text = `${name} cannot be reached: ${(error as Error).message}. Check ${setting}, the network and any proxy.`;

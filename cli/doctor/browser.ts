@@ -1,7 +1,7 @@
 import { chromium } from '@playwright/test';
 import { SECOND } from '../../common/duration.js';
 import type { GeneralSettings } from '../../common/settings/schema.js';
-import { launchChrome, NoBrowserError } from '../../infra/chrome.js';
+import { launchChrome, NoBrowserError } from '../../browser/launch.js';
 import { findDisplay, type Display } from '../../infra/display.js';
 import { findBrowser, findProgram } from '../../infra/find-browser.js';
 import type { Finding } from './finding.js';

@@ -58,7 +58,7 @@ function readQuoted(name: string, text: string): Reading {
 function readBare(name: string, written: string): Reading {
   if (!isPasswordLike(name)) {
     // "form #go" is a selector, and "Order #1" is a text.
-    const comment = /_(SELECTOR|TEXT|HEADERS)$/.test(name) ? /\s#(\s.*)?$/s : /\s#.*/s;
+    const comment = /_(SELECTOR|TEXT|HEADERS|FIELDS)$/.test(name) ? /\s#(\s.*)?$/s : /\s#.*/s;
     return { value: written.replace(comment, '').replace(INVISIBLE_EDGES, '') };
   }
   const value = written.replace(/^[ \t]+/, '').replace(/[ \t]+$/, '');

@@ -18,6 +18,7 @@ export function secretValues(settings: GeneralSettings): string[] {
     ...addresses.flatMap((address) => [address, ...tokensIn(address), ...credentialsIn(address)]),
     ...tokensIn(settings.BROWSER_CDP_URL),
     ...[settings.BROWSER_CDP_URL, settings.ANTHROPIC_BASE_URL, ...proxies].flatMap(credentialsIn),
+    ...Object.values(settings.LOGIN_FIELDS).filter((value) => typeof value === 'string'),
     ...Object.values(settings.LOGIN_HEADERS).flatMap(headerParts),
     ALERT_SIGNING_SECRET?.replace(/^whsec_/, ''),
     LOGIN_TOTP_SECRET && /secret=(\w+)/.exec(LOGIN_TOTP_SECRET)?.[1],

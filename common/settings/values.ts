@@ -77,6 +77,14 @@ export function readHeaders(text: string): Record<string, string> {
   return headers.data;
 }
 
+/** By part of a label, or a locator: the text to type, the option to choose, or whether to tick. */
+export function readFields(text: string): Record<string, string | boolean> {
+  const value = z.union([z.string().regex(/^[^\r\n]*$/), z.boolean(), z.int().transform(String)]);
+  const fields = z.record(z.string().trim().min(1), value).safeParse(parseJson(text));
+  if (fields.success) return fields.data;
+  throw new Refusal('must be a JSON object of one-line texts or true, such as {"Account ID": "A-77", "terms": true}');
+}
+
 function steps(unit: number, whole: number, letter: string): { ms: number; label: string }[] {
   return Array.from({ length: whole / unit }, (_, index) => index + 1)
     .filter((count) => whole % (count * unit) === 0)

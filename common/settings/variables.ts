@@ -1,5 +1,5 @@
 import { readFileSync, statSync } from 'node:fs';
-import { ASSIGNMENT_VARIABLE } from '../assignment.js';
+import { JOB_VARIABLE } from '../attempt-job.js';
 import { parseEnvFile, type EnvFile } from './env-file.js';
 import type { Problem } from './problems.js';
 import { NAMES_WITH_FILE } from './schema.js';
@@ -48,7 +48,7 @@ export function gatherVariables({ env = process.env, envFile }: Source): Gathere
 }
 
 function defaultPath(env: NodeJS.ProcessEnv): string | undefined {
-  if (env[ASSIGNMENT_VARIABLE]) return undefined;
+  if (env[JOB_VARIABLE]) return undefined;
   // Python users keep a virtual environment in a folder of this name.
   return statSync(DEFAULT_ENV_FILE, { throwIfNoEntry: false })?.isDirectory() === false ? DEFAULT_ENV_FILE : undefined;
 }

@@ -3,7 +3,7 @@ import type { Fallback } from '../fallback.js';
 import type { LoginForm } from '../form/login-form.js';
 import type { HumanCheck } from '../human-check/human-check.js';
 import type { Journal } from '../journal.js';
-import { keepLooking } from '../until.js';
+import { keepLooking } from '../../common/wait.js';
 import { HOLD, type Evidence, type Reading } from './evidence.js';
 import { judge } from './judge.js';
 import type { Observer } from './observer.js';

@@ -53,6 +53,6 @@ export function hold(holdMs: number, outcome: Outcome | undefined): Reading | un
   return outcome && { outcome, holdMs };
 }
 
-export function unclear(reason: string, message: string): Reading {
+export function unclear(reason: Outcome['reason'], message: string): Reading {
   return { outcome: { verdict: 'unclear', reason, message }, holdMs: HOLD.patient };
 }

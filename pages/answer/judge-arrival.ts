@@ -1,4 +1,4 @@
-import { REASON, type Outcome } from '../../common/verdict.js';
+import type { Outcome } from '../../common/verdict.js';
 import { describe, isPending, pathOf, type Exchange } from './exchange.js';
 import { meaningOf, quote } from './meaning.js';
 import { isLoading, noticeOf, novel, showsSignOut } from './page-traits.js';
@@ -45,7 +45,7 @@ export function judgeArrival(arrival: ArrivalEvidence): Outcome {
     return { verdict: 'down', reason: 'no-password-step', message };
   }
 
-  const none = (message: string): Outcome => ({ verdict: 'down', reason: REASON.noLoginForm, message });
+  const none = (message: string): Outcome => ({ verdict: 'down', reason: 'no-login-form', message });
   if (landing && (landing.status ?? 0) >= 400) return none(`No login form: ${statusLine(landing)}`);
   if (showsSignOut(now))
     return none('No login form: the page is signed in already. Is a session cookie in LOGIN_KEEP_COOKIES?');
@@ -67,7 +67,7 @@ function usernameFailure({ now, afterUsername, downText, rejectedText }: Arrival
   if (sent)
     return {
       verdict: 'challenged',
-      reason: REASON.codeSent,
+      reason: 'code-sent',
       message: `The site asks for a code or link, not a password: ${quote(sent)}`,
     };
   return requestFailure(request, said) ?? (said.length > 30 ? meaningOf(now.alerts) : meaningOf(said));

@@ -1,4 +1,3 @@
-import { REASON } from '../../common/verdict.js';
 import { hold, HOLD, unclear, type Evidence, type Reading } from './evidence.js';
 import { describe, isPending, wasCalledOff } from './exchange.js';
 import { meaningOf, quote } from './meaning.js';
@@ -45,8 +44,8 @@ function failedRequest(evidence: Evidence, said: string[]): Reading | undefined 
   const failure = requestFailure(blamed, lines) ?? requestFailure(landing, lines);
   if (!failure) return undefined;
   const meaning = meaningOf(said) ?? noticeOf(now);
-  if (meaning?.reason === REASON.accountLocked) return hold(HOLD.moment, meaning);
-  if (meaning?.reason !== REASON.throttled) return hold(HOLD.moment, failure);
+  if (meaning?.reason === 'account-locked') return hold(HOLD.moment, meaning);
+  if (meaning?.reason !== 'throttled') return hold(HOLD.moment, failure);
   const retryAfterMs = failure.retryAfterMs ?? meaning.retryAfterMs;
   return hold(HOLD.moment, { ...meaning, retryAfterMs });
 }
@@ -80,7 +79,7 @@ function refusedRequest(evidence: Evidence): Reading | undefined {
   if (!refused?.status) return undefined;
   const message = statusLine(refused);
   if (refused.status === 423 && refused === login)
-    return hold(HOLD.moment, { verdict: 'rejected', reason: REASON.accountLocked, message });
+    return hold(HOLD.moment, { verdict: 'rejected', reason: 'account-locked', message });
   // A 401 further along the redirects refuses the session, not the password.
   if (refused.status === 401 && refused === login && (login.withCredentials || login.method !== 'GET')) {
     return hold(HOLD.settled, { verdict: 'rejected', reason: 'http-401', message });

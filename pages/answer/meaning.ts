@@ -1,5 +1,5 @@
 import { HOUR, MINUTE, SECOND } from '../../common/duration.js';
-import { REASON, type Outcome } from '../../common/verdict.js';
+import type { Outcome } from '../../common/verdict.js';
 import { APOLOGY, BACKEND_ERROR, MISHAP, OUT_OF_SERVICE, WAITING_ROOM } from './words/outage.js';
 import { HUMAN_CHECK, LOCKED, LOGIN_FAILED, ONLY_POSSIBLY, THROTTLED, WRONG_DETAILS } from './words/refusal.js';
 
@@ -9,10 +9,10 @@ interface Rule extends Pick<Outcome, 'verdict' | 'reason'> {
 
 /** In order of rank: a backend error outranks "wrong password", which outranks a bare apology. */
 const RULES: Rule[] = [
-  { verdict: 'rejected', reason: REASON.accountLocked, fits: saysLocked },
+  { verdict: 'rejected', reason: 'account-locked', fits: saysLocked },
   {
     verdict: 'down',
-    reason: REASON.throttled,
+    reason: 'throttled',
     fits: (line) => THROTTLED.test(line) && !isWarning(line) && !isOutage(line),
   },
   { verdict: 'down', reason: 'backend-error', fits: (line) => BACKEND_ERROR.test(line) },
@@ -35,7 +35,7 @@ export function meaningOf(lines: string[]): Outcome | undefined {
     const line = lines.find(fits);
     if (line === undefined) continue;
     const outcome = { verdict, reason, message: quote(line) };
-    return reason === REASON.throttled ? { ...outcome, retryAfterMs: askedWait(lines.join(' ')) } : outcome;
+    return reason === 'throttled' ? { ...outcome, retryAfterMs: askedWait(lines.join(' ')) } : outcome;
   }
   return undefined;
 }

@@ -1,7 +1,7 @@
 import type { BrowserContext, Cookie, Dialog, Page } from '@playwright/test';
 import { CLEARANCE_COOKIES } from '../../common/cookies.js';
 import type { Settings } from '../../common/settings/schema.js';
-import { unrecorded } from '../../infra/unrecorded.js';
+import { unrecorded } from '../../browser/internals/unrecorded.js';
 import type { Evidence, Visit } from './evidence.js';
 import { landingPage, loginRequest, sameHost, type Exchange } from './exchange.js';
 import { blankSight, look, type Sight } from './sight.js';

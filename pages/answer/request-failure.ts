@@ -1,10 +1,10 @@
 import { parseRetryAfter } from '../../common/retry-after.js';
-import { REASON, type Outcome } from '../../common/verdict.js';
+import type { Outcome } from '../../common/verdict.js';
 import { describe, wasCalledOff, type Exchange } from './exchange.js';
 import { quote } from './meaning.js';
 import { BLOCKED } from './words/refusal.js';
 
-const NETWORK_FAULTS: [pattern: RegExp, reason: string, says: string][] = [
+const NETWORK_FAULTS: [pattern: RegExp, reason: Outcome['reason'], says: string][] = [
   [/NAME_NOT_RESOLVED|NAME_RESOLUTION|DNS/, 'dns', 'The name did not resolve'],
   [/CERT|SSL|TLS/, 'tls', 'No secure connection'],
   [/TIMED_OUT/, 'timeout', 'No answer in time'],
@@ -22,12 +22,12 @@ export function requestFailure(exchange: Exchange | undefined, lines: string[]):
   if (headers['cf-mitigated'] === 'challenge') {
     return { verdict: 'challenged', reason: 'human-check', message: `${describe(exchange)} met a human check` };
   }
-  if (status === 429) return { verdict: 'down', reason: REASON.rateLimited, message, retryAfterMs };
+  if (status === 429) return { verdict: 'down', reason: 'rate-limited', message, retryAfterMs };
   if (status >= 500) return { verdict: 'down', reason: `http-${status}`, message, retryAfterMs };
   const block = status === 403 ? lines.find((line) => BLOCKED.test(line)) : undefined;
   if (block ?? (status === 403 && headers['cf-error-type'])) {
     const said = block ? `: ${quote(block)}` : '';
-    return { verdict: 'challenged', reason: REASON.blocked, message: `Blocked, ${message}${said}`, retryAfterMs };
+    return { verdict: 'challenged', reason: 'blocked', message: `Blocked, ${message}${said}`, retryAfterMs };
   }
   // The browser also reports a failure for an error status with no body; the status says more.
   if (!failure || status >= 400 || wasCalledOff(exchange)) return undefined;

@@ -1,4 +1,3 @@
-import { REASON } from '../../common/verdict.js';
 import { hold, HOLD, type Evidence, type Reading } from './evidence.js';
 import { meaningOf, quote } from './meaning.js';
 import { isBrief, novel, showsSignOut } from './page-traits.js';
@@ -9,7 +8,7 @@ export function secondFactor({ before, now, codeEntered }: Evidence): Reading | 
   const fresh = novel(now.content, before?.lines);
   if (now.asksForCode && codeEntered) {
     const meaning = meaningOf(fresh);
-    if (meaning && (meaning.verdict === 'down' || meaning.reason === REASON.accountLocked))
+    if (meaning && (meaning.verdict === 'down' || meaning.reason === 'account-locked'))
       return hold(HOLD.moment, meaning);
     const [said] = [...novel(now.alerts, before?.lines), ...fresh];
     const message = `The one-time code was not accepted${said ? `: ${quote(said)}` : ''}. Check LOGIN_TOTP_SECRET and the clock`;
@@ -26,7 +25,7 @@ export function secondFactor({ before, now, codeEntered }: Evidence): Reading | 
   if (sent && !(now.asksForCode && fresh.some((line) => AUTHENTICATOR.test(line)))) {
     return hold(HOLD.settled, {
       verdict: 'challenged',
-      reason: REASON.codeSent,
+      reason: 'code-sent',
       message: `The site asks for a second step: ${quote(sent)}`,
     });
   }

@@ -1,7 +1,7 @@
 import type { Frame, Page } from '@playwright/test';
-import { unrecorded } from '../../infra/unrecorded.js';
+import { unrecorded } from '../../browser/internals/unrecorded.js';
 import { findForms } from '../form/find.js';
-import { within } from '../until.js';
+import { within } from '../../common/wait.js';
 import type { Settings } from '../../common/settings/schema.js';
 import { readDocument, type DocumentText } from './read-document.js';
 

@@ -13,7 +13,7 @@ const NAME_THE_SUCCESS = 'If that is signed in, set LOGIN_SUCCESS_TEXT, LOGIN_SU
 export function signedIn(evidence: Evidence): Reading {
   const { before, now, landing, visitor, keptCookies } = evidence;
   const path = pathOf(now.url);
-  const up = (reason: string, holdMs: number): Reading => ({
+  const up = (reason: Reading['outcome']['reason'], holdMs: number): Reading => ({
     outcome: { verdict: 'up', reason, message: `Signed in, landed on ${path}` },
     holdMs,
   });

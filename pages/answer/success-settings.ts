@@ -1,7 +1,7 @@
 import type { Page } from '@playwright/test';
 import type { Settings } from '../../common/settings/schema.js';
-import { locatorFrom } from '../../infra/locator-recipe.js';
-import { parseLocator } from '../../infra/parse-locator.js';
+import { locatorFrom } from '../../browser/locators/recipe.js';
+import { parseLocator } from '../../browser/locators/parse.js';
 import type { Sight } from './sight.js';
 import { includesText } from './words/phrases.js';
 

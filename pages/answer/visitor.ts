@@ -1,6 +1,6 @@
 import type { BrowserContext } from '@playwright/test';
 import type { Settings } from '../../common/settings/schema.js';
-import { until } from '../until.js';
+import { until } from '../../common/wait.js';
 import type { Visit } from './evidence.js';
 import { landingPage } from './exchange.js';
 import { isLoading } from './page-traits.js';

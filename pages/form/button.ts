@@ -1,4 +1,4 @@
-import { until, within } from '../until.js';
+import { until, within } from '../../common/wait.js';
 import type { Login } from './choose/login.js';
 import { FAILURES } from './failures.js';
 import type { Filler } from './filler.js';

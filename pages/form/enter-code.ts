@@ -1,5 +1,5 @@
 import type { Request } from '@playwright/test';
-import { until } from '../until.js';
+import { until } from '../../common/wait.js';
 import { chooseCode } from './choose/code.js';
 import { locate } from './look.js';
 import { holdsField } from './password-guard.js';

@@ -1,9 +1,9 @@
 import type { Page } from '@playwright/test';
 import { plainLine } from '../../common/plain-text.js';
-import { stableLocator } from '../../infra/stable-locator.js';
+import { stableLocator } from '../../browser/locators/stable.js';
 import { Traffic } from '../answer/traffic.js';
 import { Journal } from '../journal.js';
-import { until, within } from '../until.js';
+import { until, within } from '../../common/wait.js';
 import { chooseLogin } from './choose/login.js';
 import { chooseOpeners } from './choose/opener.js';
 import { hasSettled, isCalm } from './choose/patience.js';

@@ -2,7 +2,7 @@ import type { Page } from '@playwright/test';
 import { plainLine } from '../../common/plain-text.js';
 import type { Account } from '../account.js';
 import type { Traffic } from '../answer/traffic.js';
-import { until } from '../until.js';
+import { until } from '../../common/wait.js';
 import { readyToPress } from './button.js';
 import { isSearch, isShown } from './choose/control.js';
 import { asksForPassword, type Login } from './choose/login.js';

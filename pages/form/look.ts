@@ -1,6 +1,6 @@
 import type { ElementHandle, Frame, Locator, Page } from '@playwright/test';
-import { unrecorded } from '../../infra/unrecorded.js';
-import { within } from '../until.js';
+import { unrecorded } from '../../browser/internals/unrecorded.js';
+import { within } from '../../common/wait.js';
 import { observeDocument, type Control, type Observation, type Pin } from './observe.js';
 
 export type View = Observation & { frame: Frame };

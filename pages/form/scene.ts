@@ -1,7 +1,7 @@
 import { errors, type Page } from '@playwright/test';
 import type { Traffic } from '../answer/traffic.js';
 import type { Journal } from '../journal.js';
-import { until, within } from '../until.js';
+import { until, within } from '../../common/wait.js';
 import { chooseDismissals, type Dismissal } from './choose/dismissal.js';
 import { isShown } from './choose/control.js';
 import { chooseLogin, type Login } from './choose/login.js';

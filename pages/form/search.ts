@@ -3,7 +3,7 @@ import type { Settings } from '../../common/settings/schema.js';
 import type { ControlRole, Fallback } from '../fallback.js';
 import { withWindowInFront } from '../human-check/window.js';
 import type { Journal } from '../journal.js';
-import { until } from '../until.js';
+import { until } from '../../common/wait.js';
 import { isSearch, isShown } from './choose/control.js';
 import { asksForPassword, chooseLogin, hasHiddenLogin, type Login } from './choose/login.js';
 import { hasSettled, isCalm } from './choose/patience.js';

@@ -2,8 +2,8 @@ import type { Page } from '@playwright/test';
 import { plainLine } from '../../common/plain-text.js';
 import type { GeneralSettings } from '../../common/settings/schema.js';
 import { UsageError } from '../../common/usage-error.js';
-import { locatorFrom } from '../../infra/locator-recipe.js';
-import { parseLocator } from '../../infra/parse-locator.js';
+import { locatorFrom } from '../../browser/locators/recipe.js';
+import { parseLocator } from '../../browser/locators/parse.js';
 import type { Pins } from './look.js';
 
 export const SELECTOR_SETTINGS = {

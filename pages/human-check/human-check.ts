@@ -1,7 +1,7 @@
 import { test, type Page } from '@playwright/test';
 import type { Settings } from '../../common/settings/schema.js';
 import type { Journal } from '../journal.js';
-import { within } from '../until.js';
+import { within } from '../../common/wait.js';
 import { Lookout, type Box, type Sighting } from './lookout.js';
 import { seeThrough, type Attendance } from './see-through.js';
 import { Signs } from './signs.js';

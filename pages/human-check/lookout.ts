@@ -1,7 +1,7 @@
 import type { Frame, Page } from '@playwright/test';
 import { SECOND } from '../../common/duration.js';
-import { unrecorded } from '../../infra/unrecorded.js';
-import { within } from '../until.js';
+import { unrecorded } from '../../browser/internals/unrecorded.js';
+import { within } from '../../common/wait.js';
 import { readDocument, type Act, type DocumentFacts, type WidgetFacts } from './read-document.js';
 import type { DocumentSigns, Signs } from './signs.js';
 import { findDeferral, mostPressing, stateWithoutWidget, widgetState, type Evidence, type State } from './state.js';

@@ -2,7 +2,7 @@ import type { Page } from '@playwright/test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SECOND } from '../../common/duration.js';
 import type { Journal } from '../journal.js';
-import { until } from '../until.js';
+import { until } from '../../common/wait.js';
 import type { Sighting } from './lookout.js';
 import { isOver, ruleFor, type State } from './state.js';
 import { withWindowInFront } from './window.js';

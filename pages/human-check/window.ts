@@ -1,6 +1,6 @@
 import type { Page } from '@playwright/test';
 import { SECOND } from '../../common/duration.js';
-import { within } from '../until.js';
+import { within } from '../../common/wait.js';
 
 const ANSWER_MS = 5 * SECOND;
 

@@ -20,7 +20,7 @@ export function challenged(obstacle: Obstacle, waitedMs: number): Outcome {
   return { verdict: 'challenged', reason: reasonFor(obstacle), message: `${describe(obstacle)}${waited}.` };
 }
 
-function reasonFor({ kind, problem }: Obstacle): string {
+function reasonFor({ kind, problem }: Obstacle): Outcome['reason'] {
   if (problem === 'puzzle') return 'captcha';
   if (kind === 'page') return 'challenge-page';
   return problem === 'not-passed' ? 'human-check' : `human-check-${problem}`;

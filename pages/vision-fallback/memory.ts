@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { HOUR } from '../../common/duration.js';
 import { replaceFile } from '../../common/replace-file.js';
-import { recipeSchema } from '../../infra/locator-recipe.js';
+import { recipeSchema } from '../../browser/locators/recipe.js';
 import type { ControlRole } from '../fallback.js';
 
 const VERSION = 1;

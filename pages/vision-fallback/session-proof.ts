@@ -6,7 +6,7 @@ import { isPending, landingPage } from '../answer/exchange.js';
 import { offersSignIn } from '../answer/page-traits.js';
 import { look } from '../answer/sight.js';
 import { Traffic } from '../answer/traffic.js';
-import { until } from '../until.js';
+import { until } from '../../common/wait.js';
 
 /** The share of pixels in which two screenshots differ. */
 export type Difference = (one: Buffer, other: Buffer) => number;

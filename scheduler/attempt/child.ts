@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { createRequire } from 'node:module';
-import { ASSIGNMENT_VARIABLE, workPaths, type Assignment } from '../../common/assignment.js';
+import { JOB_VARIABLE, workPaths, type AttemptJob } from '../../common/attempt-job.js';
 import { builtFile } from '../../common/built-file.js';
 import { killRecorded, killTree } from '../../infra/processes.js';
 import { writeEntry } from './entry.js';
@@ -18,8 +18,8 @@ const OUTPUT_KEPT = 4096;
 /** These would move the report, log the protocol with its secrets, or stop the attempt in a debugger. */
 const NOT_INHERITED = /^(DEBUG(_FILE)?$|PWDEBUG|PWTEST_|PW_(TEST|RUNNER)_|PLAYWRIGHT_(?!BROWSERS_PATH))/;
 
-export function startChild(assignment: Assignment, variables: Record<string, string>): Child {
-  const { workDir, flow } = assignment;
+export function startChild(job: AttemptJob, variables: Record<string, string>): Child {
+  const { workDir, flow } = job;
   const { entry, processes } = workPaths(workDir);
   writeEntry(flow, entry);
 
@@ -34,7 +34,7 @@ export function startChild(assignment: Assignment, variables: Record<string, str
       ...{ TMPDIR: workDir, TEMP: workDir, TMP: workDir },
       // The stock flow is compiled already, and Playwright's loader costs a thread in each process.
       ...(flow === STOCK_FLOW && { PW_DISABLE_TS_ESM: '1' }),
-      [ASSIGNMENT_VARIABLE]: JSON.stringify(assignment),
+      [JOB_VARIABLE]: JSON.stringify(job),
     },
   });
 

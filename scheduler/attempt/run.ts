@@ -1,15 +1,14 @@
 import { existsSync } from 'node:fs';
-import { workPaths, type Assignment } from '../../common/assignment.js';
+import { workPaths, type AttemptJob } from '../../common/attempt-job.js';
 import type { Attempt, Result } from '../../common/attempt.js';
+import { Deadline } from '../../common/deadline.js';
 import { formatDuration, SECOND } from '../../common/duration.js';
 import { errorResult } from '../../common/error-result.js';
 import type { AttemptEvent } from '../../common/events.js';
 import { Secrets } from '../../common/secrets.js';
 import type { Settings } from '../../common/settings/schema.js';
 import { secretValues } from '../../common/settings/secret-values.js';
-import { REASON } from '../../common/verdict.js';
 import { startChild } from './child.js';
-import { Deadline } from './deadline.js';
 import { STOCK_FLOW } from './flow.js';
 import { followEvents } from './follow-events.js';
 import { keepReport } from './reports.js';
@@ -36,6 +35,7 @@ export async function runAttempt(request: AttemptRequest): Promise<Attempt> {
   const heard: { submitted: boolean; result?: Result } = { submitted: false };
   const onEvent = (event: AttemptEvent) => {
     if (event.type === 'submitting') heard.submitted = true;
+    if (event.type === 'not-submitted') heard.submitted = false;
     if (event.type === 'step' && event.durationMs !== undefined) {
       steps.push({ name: event.name, durationMs: event.durationMs });
     }
@@ -50,14 +50,13 @@ export async function runAttempt(request: AttemptRequest): Promise<Attempt> {
   let ending: string;
   try {
     workDir = await createWorkDir();
-    const assignment = { workDir, flow, eventsFile: workPaths(workDir).events, startedAt: startedAt.getTime() };
-    ending = await supervise(assignment, { ...request, onEvent });
+    const job = { workDir, flow, eventsFile: workPaths(workDir).events, startedAt: startedAt.getTime() };
+    ending = await supervise(job, { ...request, onEvent });
   } catch (error) {
     ending = `could not start: ${String(error)}`;
   }
 
-  const noResult = () =>
-    errorResult(REASON.noResult, new Secrets(secretValues(settings)).scrub(`The attempt ${ending}`));
+  const noResult = () => errorResult('no-result', new Secrets(secretValues(settings)).scrub(`The attempt ${ending}`));
   const attempt: Attempt = {
     ...(heard.result ?? withSubmission(noResult(), heard.submitted)),
     startedAt: startedAt.toISOString(),
@@ -77,9 +76,9 @@ export async function runAttempt(request: AttemptRequest): Promise<Attempt> {
 }
 
 /** Sees the child through to its end. Gives the rest of the sentence "The attempt ...", for when it gave no result. */
-async function supervise(assignment: Assignment, { settings, onEvent, signal }: AttemptRequest): Promise<string> {
+async function supervise(job: AttemptJob, { settings, onEvent, signal }: AttemptRequest): Promise<string> {
   if (signal?.aborted) return 'was stopped.';
-  const child = startChild(assignment, settings.variables);
+  const child = startChild(job, settings.variables);
   let why: string | undefined;
   const kill = (reason: string) => {
     why ??= reason;
@@ -87,10 +86,13 @@ async function supervise(assignment: Assignment, { settings, onEvent, signal }: 
   };
   const stop = () => kill('was stopped.');
   const limit = settings.WATCH_TIMEOUT + GRACE;
-  const deadline = new Deadline(limit, () => kill(`gave no verdict within ${formatDuration(limit)}, and was killed.`));
-  const finishEvents = followEvents(assignment.eventsFile, (event) => {
-    if (event.type === 'handoff-start') deadline.hold(event.waitMs);
-    if (event.type === 'handoff-end') deadline.release();
+  const deadline = new Deadline(limit);
+  deadline.signal.addEventListener('abort', () =>
+    kill(`gave no verdict within ${formatDuration(limit)}, and was killed.`),
+  );
+  const finishEvents = followEvents(job.eventsFile, (event) => {
+    if (event.type === 'handoff-start') deadline.pause(event.waitMs);
+    if (event.type === 'handoff-end') deadline.resume();
     onEvent?.(event);
   });
   signal?.addEventListener('abort', stop);

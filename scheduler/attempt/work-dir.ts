@@ -2,7 +2,7 @@ import { mkdtempSync, statfsSync } from 'node:fs';
 import { mkdir, readdir, realpath, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
-import { workPaths } from '../../common/assignment.js';
+import { workPaths } from '../../common/attempt-job.js';
 import { isRunning } from '../../infra/processes.js';
 
 const OWNER = /^loginwatch-(\d+)-\w{6}$/;

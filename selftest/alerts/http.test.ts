@@ -2,7 +2,7 @@ import { expect } from '@playwright/test';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { pingHeartbeat } from '../../alerts/heartbeat.js';
-import { knock, request } from '../../common/http.js';
+import { canConnect, request } from '../../common/http.js';
 import { test } from '../support/test.js';
 
 test('user:pass@ becomes Basic authentication, and no failure quotes the address', async ({ serve }) => {
@@ -40,7 +40,7 @@ test('proxy variables are honoured, except for loopback', async ({ serve }) => {
   });
   expect(await request(direct.url, { env })).toMatchObject({ text: 'direct' });
 
-  await knock('http://me:word@alerts.invalid/hook', env);
+  await canConnect('http://me:word@alerts.invalid/hook', env);
   expect(proxy.requests[1]).toMatchObject({ method: 'HEAD', path: '/' });
   expect(proxy.requests[1]!.headers).not.toHaveProperty('authorization');
 });

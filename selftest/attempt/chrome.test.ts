@@ -8,7 +8,7 @@ import { test } from '../support/test.js';
 import { ownTemp } from './own-folder.js';
 import { portal } from './portal.js';
 
-const SCRIPT = `import { launchChrome } from '${pathToFileURL(join(ROOT, 'infra/chrome.ts'))}';
+const SCRIPT = `import { launchChrome } from '${pathToFileURL(join(ROOT, 'browser/launch.ts'))}';
   const browser = await launchChrome({ path: process.env.BROWSER_PATH, headless: false, stealth: true });
   // Pages that close while the plugin is still setting them up.
   for (let delay = 0; delay < 100; delay += 20) {

@@ -1,7 +1,7 @@
 import { expect } from '@playwright/test';
-import { locatorFrom, recipeCode, recipeSchema } from '../../infra/locator-recipe.js';
-import { parseLocator } from '../../infra/parse-locator.js';
-import { stableLocator } from '../../infra/stable-locator.js';
+import { locatorFrom, recipeCode, recipeSchema } from '../../browser/locators/recipe.js';
+import { parseLocator } from '../../browser/locators/parse.js';
+import { stableLocator } from '../../browser/locators/stable.js';
 import { test } from '../support/test.js';
 
 test('reads selectors and locator code', () => {

@@ -12,7 +12,7 @@ test('after one click it asks the user, and carries on when they clear it', asyn
 
   await clickAsUser(page);
   await passing;
-  expect(events.at(-1)).toEqual({ type: 'handoff-end', cleared: true });
+  expect(events.at(-1)).toEqual({ type: 'handoff-end', ending: 'passed' });
   expect(await page.title()).toContain('Sign in');
 });
 
@@ -27,7 +27,7 @@ test('a widget that has failed is challenged, after a hand-off nobody takes', as
   await page.goto(site.url);
 
   await expect(check.pass()).rejects.toThrow(/challenged \(human-check-failed\).*nobody completed it within 1 s/);
-  expect(events).toMatchObject([{ type: 'handoff-start' }, { type: 'handoff-end', cleared: false }]);
+  expect(events).toMatchObject([{ type: 'handoff-start' }, { type: 'handoff-end', ending: 'timed-out' }]);
 });
 
 test('a final error is challenged with its code', async ({ page, serve, turnstile, attend }) => {
@@ -95,5 +95,5 @@ test('a puzzle goes straight to the user, untouched', async ({ page, serve, atte
 
   await page.locator('textarea').fill('answer');
   await passing;
-  expect(events.at(-1)).toEqual({ type: 'handoff-end', cleared: true });
+  expect(events.at(-1)).toEqual({ type: 'handoff-end', ending: 'passed' });
 });

@@ -21,7 +21,7 @@ test('ticks in separate processes back off and stop, and go on with a new passwo
   for (let tick = 0; tick < 18; tick++) {
     const engine = await rig.open('tick', {}, clock);
     await engine.tick();
-    await engine.ledger.courier.settled();
+    await engine.ledger.sender.settled();
     clock.pass(EVERY);
   }
   expect(rig.starts.map((at) => (at - T0) / MINUTE)).toEqual([0, 15, 75]);
@@ -69,7 +69,7 @@ test('a hand-off alerts once, with its link, while the browser waits', async ({ 
     async ({ onEvent }) => {
       onEvent({ type: 'handoff-start', reason: 'human-check', message: 'A box.', waitMs: MINUTE });
       await expect.poll(rig.alerts).toHaveLength(1);
-      onEvent({ type: 'handoff-end', cleared: false });
+      onEvent({ type: 'handoff-end', ending: 'timed-out' });
       return 'challenged';
     },
   ];
@@ -93,7 +93,7 @@ test('a disk that takes no state stops neither the alert nor the back-off', asyn
     verdicts.push(await engine.tick());
     clock.pass(EVERY);
   }
-  await engine.ledger.courier.settled();
+  await engine.ledger.sender.settled();
   expect(verdicts).toEqual(['rejected', undefined, undefined, 'up']);
   expect(rig.alerts().map(({ event }) => event)).toEqual(['needs-you', 'up']);
 });
@@ -136,7 +136,7 @@ test('neither the state nor a notice holds a secret of the settings or of a URL'
     ALERT_URL: `${rig.receiver.url}/hush-5`,
   });
   await engine.tick();
-  await engine.ledger.courier.settled();
+  await engine.ledger.sender.settled();
   expect(rig.disk.state.ended.text).toContain('At http://127.0.0.1/login.');
   expect(JSON.stringify([rig.disk.state, rig.notices])).not.toContain('hush');
 });

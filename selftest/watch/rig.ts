@@ -70,7 +70,7 @@ export const test = base.extend({
     };
     await use(rig);
     stopper.abort();
-    for (const engine of engines) engine.ledger.courier.stop();
+    for (const engine of engines) engine.ledger.sender.stop();
     await Promise.all(running);
   },
 });

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import * as z from 'zod';
 
-export const ASSIGNMENT_VARIABLE = 'LOGINWATCH_ASSIGNMENT';
+export const JOB_VARIABLE = 'LOGINWATCH_JOB';
 
 /** What a parent tells the `playwright test` child that runs one attempt for it. */
-const assignmentSchema = z.object({
+const jobSchema = z.object({
   eventsFile: z.string(),
   /** When the attempt's WATCH_TIMEOUT began, in epoch milliseconds. */
   startedAt: z.number(),
@@ -13,12 +13,12 @@ const assignmentSchema = z.object({
   /** A private folder for everything the child writes; the parent removes it. */
   workDir: z.string(),
 });
-export type Assignment = z.infer<typeof assignmentSchema>;
+export type AttemptJob = z.infer<typeof jobSchema>;
 
 /** Undefined under a plain `npx playwright test`, which has no parent. */
-export function readAssignment(env = process.env): Assignment | undefined {
-  const text = env[ASSIGNMENT_VARIABLE];
-  return text ? assignmentSchema.parse(JSON.parse(text)) : undefined;
+export function readAttemptJob(env = process.env): AttemptJob | undefined {
+  const text = env[JOB_VARIABLE];
+  return text ? jobSchema.parse(JSON.parse(text)) : undefined;
 }
 
 /** Where things are inside an attempt's `workDir`. */

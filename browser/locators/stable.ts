@@ -1,5 +1,5 @@
 import type { ElementHandle, Frame, Locator, Page } from '@playwright/test';
-import { locatorFrom, recipeCode, type Recipe } from './locator-recipe.js';
+import { locatorFrom, recipeCode, type Recipe } from './recipe.js';
 
 export interface StableLocator {
   locator: Locator;

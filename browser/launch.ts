@@ -2,10 +2,10 @@ import { chromium, type Browser, type BrowserType, type LaunchOptions } from '@p
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { CHROME_FLAGS } from './chrome-flags.js';
-import { findDisplay } from './display.js';
-import { findBrowser } from './find-browser.js';
-import { startXvfb, type Xvfb } from './xvfb.js';
+import { CHROME_FLAGS } from './internals/chrome-flags.js';
+import { findDisplay } from '../infra/display.js';
+import { findBrowser } from '../infra/find-browser.js';
+import { startXvfb, type Xvfb } from '../infra/xvfb.js';
 
 export interface ChromeOptions {
   /** Default: the Chrome, Chromium or Edge that is found. */

@@ -7,7 +7,7 @@ import { dated, reportFailure } from './notices.js';
 import { deliveryId, enqueue, failed, queueOf, readdress, undelivered, type Delivery, type Outbox } from './outbox.js';
 import { sendAlert } from './send.js';
 
-export interface CourierOptions {
+export interface AlertSenderOptions {
   settings: GeneralSettings;
   read(): Outbox;
   /** Never throws, and `read` gives the new outbox from then on, even if the disk is full. */
@@ -17,8 +17,8 @@ export interface CourierOptions {
 }
 
 /** Delivers an outbox that someone else stores: each channel on its own, and each channel's alerts in order. */
-export class Courier {
-  readonly #options: CourierOptions;
+export class AlertSender {
+  readonly #options: AlertSenderOptions;
   readonly #destinations: Destination[];
   readonly #stopping = new AbortController();
   readonly #tried = new Set<Destination>();
@@ -26,7 +26,7 @@ export class Courier {
   readonly #timers = new Map<Destination, NodeJS.Timeout>();
   readonly #waiters = new Set<() => void>();
 
-  constructor(options: CourierOptions) {
+  constructor(options: AlertSenderOptions) {
     this.#options = options;
     this.#destinations = destinationsOf(options.settings.ALERT_URL);
   }
@@ -44,7 +44,7 @@ export class Courier {
     if (undelivered(this.#options.read()) === 0) this.#release();
   }
 
-  /** Resolves when nothing is pending, the time is up, or the courier is stopped. */
+  /** Resolves when nothing is pending, the time is up, or the sender is stopped. */
   settled(timeoutMs?: number): Promise<void> {
     if (this.#stopping.signal.aborted) return Promise.resolve();
     return new Promise((resolve) => {

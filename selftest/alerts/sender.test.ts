@@ -1,26 +1,26 @@
 import { expect } from '@playwright/test';
 import type { Alert } from '../../alerts/alert.js';
-import { Courier } from '../../alerts/courier.js';
+import { AlertSender } from '../../alerts/sender.js';
 import { failed, outboxSchema, undelivered, type Delivery, type Outbox } from '../../alerts/outbox.js';
 import type { TestServer } from '../support/server.js';
 import { test as base } from '../support/test.js';
 import { anAlert, settingsFor } from './samples.js';
 
 const test = base.extend({
-  /** A courier over an outbox that is stored as JSON, as it is on disk. */
+  /** A sender over an outbox that is stored as JSON, as it is on disk. */
   start: async ({}, use) => {
-    const couriers: Courier[] = [];
+    const couriers: AlertSender[] = [];
     await use((urls: string[], saved: Outbox = []) => {
       let stored = JSON.stringify(saved);
       const tries: Delivery[] = [];
       const read = () => outboxSchema.parse(JSON.parse(stored));
       const write = (outbox: Outbox) => void (stored = JSON.stringify(outbox));
-      const courier = new Courier({ settings: settingsFor(urls), read, write, onTry: (one) => tries.push(one) });
-      couriers.push(courier);
-      const post = (changes: Partial<Alert> = {}) => write(courier.address(read(), anAlert(changes), new Date()));
-      return { courier, read, post, tries };
+      const sender = new AlertSender({ settings: settingsFor(urls), read, write, onTry: (one) => tries.push(one) });
+      couriers.push(sender);
+      const post = (changes: Partial<Alert> = {}) => write(sender.address(read(), anAlert(changes), new Date()));
+      return { sender, read, post, tries };
     });
-    for (const courier of couriers) courier.stop();
+    for (const sender of couriers) sender.stop();
   },
 });
 
@@ -31,17 +31,17 @@ test('each channel is retried on its own, in order, with the same id', async ({ 
   const replies = [{ status: 500 }, { status: 302, headers: { location: '/elsewhere' } }];
   const flaky = await serve({ '*': () => replies.shift() ?? {} });
   const [sound, silent] = [await serve({ '*': {} }), await serve({ '*': () => undefined })];
-  const { courier, post, read } = start([silent.url, flaky.url, sound.url]);
+  const { sender, post, read } = start([silent.url, flaky.url, sound.url]);
   post({ id: 'first', event: 'down' });
   post({ id: 'second' });
-  courier.wake();
+  sender.wake();
   await expect.poll(() => undelivered(read())).toBe(2);
   expect(ids(flaky)).toEqual(['first', 'first', 'first', 'second']);
   expect(ids(sound)).toEqual(['first', 'second']);
 
-  await courier.settled(10);
-  const stopped = courier.settled();
-  courier.stop();
+  await sender.settled(10);
+  const stopped = sender.settled();
+  sender.stop();
   await stopped;
   expect(undelivered(read())).toBe(2);
 });
@@ -54,12 +54,12 @@ test('after a restart only what is owed goes out, and not before the receiver as
   const sound = await serve({ '*': {} });
   const before = start([busy.url, sound.url]);
   before.post();
-  before.courier.wake();
+  before.sender.wake();
   await expect.poll(() => before.tries.length).toBeGreaterThanOrEqual(2);
-  before.courier.stop();
+  before.sender.stop();
   expect(JSON.stringify(before.read())).not.toContain('127.0.0.1');
 
-  await start([sound.url, busy.url], before.read()).courier.settled();
+  await start([sound.url, busy.url], before.read()).sender.settled();
   expect([new Set(ids(busy)), ids(sound)]).toEqual([new Set(['alert-1']), ['alert-1']]);
   expect(times[1]! - times[0]!).toBeGreaterThanOrEqual(2500);
 });
@@ -73,20 +73,20 @@ test('"up" overtakes an alert that keeps failing, which then says that it is lat
   const backOff = { lastTryAt: old.alert.at, failures: 4, doubts: 0, asked: false };
 
   const next = start([server.url], [{ ...old, backOff }, up]);
-  next.courier.wake();
+  next.sender.wake();
   await expect.poll(() => next.read()[1].status).toBe('delivered');
-  next.courier.stop();
-  await start([server.url], next.read()).courier.settled();
+  next.sender.stop();
+  await start([server.url], next.read()).sender.settled();
   expect(ids(server).slice(0, 3)).toEqual(['old', 'up', 'old']);
   expect(received(server)[2]!.text).toMatch(/^Delayed by .*: Look\.$/);
 });
 
 test('a refusal is reported on the other channels, once', async ({ serve, start }) => {
   const [gone, sound] = [await serve({ '*': { status: 410, html: 'channel_is_archived' } }), await serve({ '*': {} })];
-  const { courier, post, read } = start([`slack+${gone.url}/secret`, sound.url]);
+  const { sender, post, read } = start([`slack+${gone.url}/secret`, sound.url]);
   for (const id of ['first', 'second']) {
     post({ id });
-    await courier.settled();
+    await sender.settled();
   }
   expect(received(sound)).toMatchObject([
     { id: 'first' },
@@ -99,9 +99,9 @@ test('a refusal is reported on the other channels, once', async ({ serve, start 
 
 test('channels that all refuse do not report each other for ever', async ({ serve, start }) => {
   const { url } = await serve({ '*': { status: 410 } });
-  const { courier, post, read } = start([`${url}/a`, `${url}/b`, `${url}/c`]);
+  const { sender, post, read } = start([`${url}/a`, `${url}/b`, `${url}/c`]);
   post();
-  await courier.settled();
+  await sender.settled();
   expect(failed(read())).toEqual(read());
 });
 
@@ -114,12 +114,12 @@ test('what is owed follows a corrected address, and is not dropped in silence wi
   before.post();
 
   const corrected = start([`${server.url}/right`, `${server.url}/kept`], before.read());
-  await corrected.courier.settled();
+  await corrected.sender.settled();
   expect(server.requests.map(({ path }) => path).sort()).toEqual(['/kept', '/right']);
   expect(corrected.read()).toMatchObject([{ status: 'delivered' }, { status: 'delivered' }]);
 
   const removed = start([], before.read());
-  await removed.courier.settled();
+  await removed.sender.settled();
   const givenUp = { status: 'refused', problem: 'its address is no longer in ALERT_URL' };
   expect(removed.tries).toMatchObject([givenUp, givenUp]);
 });

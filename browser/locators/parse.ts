@@ -1,4 +1,4 @@
-import { recipeSchema, type Recipe } from './locator-recipe.js';
+import { recipeSchema, type Recipe } from './recipe.js';
 
 const CODE = /^(await\s+)?(page\s*\.\s*\w+|locator|frameLocator|getBy\w+)\(/;
 const STRING = /^'((?:\\.|[^'\\])*)'|^"((?:\\.|[^"\\])*)"|^`((?:\\.|[^`\\])*)`/;
