@@ -1,6 +1,6 @@
 import type { Page } from '@playwright/test';
 import { sure, type Answer } from './asker.js';
-import { centre, type Box } from './box.js';
+import { centre, type Box } from '../browser/box.js';
 import type { Action } from './questions.js';
 import { VisionError } from './vision-error.js';
 

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { plainLine } from '../common/plain-text.js';
-import type { Box } from './box.js';
+import type { Box } from '../browser/box.js';
 import type { Camera, OffLimits } from './camera.js';
 import { Deadline } from './deadline.js';
 import type { Model } from './model.js';

@@ -1,7 +1,7 @@
 import type { Page } from '@playwright/test';
 import { createHash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
-import type { Box } from './box.js';
+import type { Box } from '../browser/box.js';
 import { Deadline } from './deadline.js';
 import type { Masking } from './masking/pieces.js';
 import { privateBoxes } from './masking/private-boxes.js';

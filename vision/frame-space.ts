@@ -1,5 +1,5 @@
 import type { Frame } from '@playwright/test';
-import { project, type Box, type Position } from './box.js';
+import { project, type Box, type Position } from '../browser/box.js';
 
 /** Where a frame's viewport begins in the page's, and how much CSS has scaled it. */
 export interface FrameSpace extends Position {

@@ -1,5 +1,5 @@
 import { PNG } from 'pngjs';
-import { clip, grow, type Box } from './box.js';
+import { clip, grow, type Box } from '../browser/box.js';
 
 export type Colour = readonly [red: number, green: number, blue: number];
 

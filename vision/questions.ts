@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Box } from './box.js';
+import type { Box } from '../browser/box.js';
 
 /** What to ask about one or two screenshots, and the shape of the reply. */
 export interface Question<Reply> {

@@ -1,4 +1,4 @@
-import { clip, grow, project, type Box, type Position } from './box.js';
+import { clip, grow, project, type Box, type Position } from '../browser/box.js';
 import { Picture, type Colour } from './picture.js';
 import { VisionError } from './vision-error.js';
 

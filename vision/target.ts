@@ -1,7 +1,7 @@
 import type { ElementHandle, Frame, Locator, Page } from '@playwright/test';
 import type { Recipe } from '../browser/locators/recipe.js';
 import { stableLocator } from '../browser/locators/stable.js';
-import { centre, contains, project, type Box, type Position } from './box.js';
+import { centre, contains, project, type Box, type Position } from '../browser/box.js';
 import { frameSpace } from './frame-space.js';
 import { VisionError } from './vision-error.js';
 

@@ -1,7 +1,7 @@
 import type { Locator, Page } from '@playwright/test';
 import { asksToType, plan, scroll } from './action.js';
 import { Asker, sure, type Answer, type Replies, type Step } from './asker.js';
-import { centre, contains, type Box } from './box.js';
+import { centre, contains, type Box } from '../browser/box.js';
 import { Budget } from './budget.js';
 import { Camera, type OffLimits } from './camera.js';
 import { Deadline } from './deadline.js';

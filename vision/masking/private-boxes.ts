@@ -1,5 +1,5 @@
 import type { CDPSession, Frame, Page } from '@playwright/test';
-import { project, type Box } from '../box.js';
+import { project, type Box } from '../../browser/box.js';
 import { frameSpace } from '../frame-space.js';
 import { privateNodes, type Masking, type Piece } from './pieces.js';
 import { readDocuments } from './read-documents.js';
