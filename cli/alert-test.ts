@@ -2,7 +2,7 @@ import { sendTestAlert, type TestResult } from '../alerts/test-alert.js';
 import { loadGeneralSettings } from '../common/settings/load.js';
 import { UsageError } from '../common/usage-error.js';
 import { EXIT } from './exit-codes.js';
-import type { Invocation } from './main.js';
+import type { Invocation } from './invocation.js';
 
 export async function run({ envFile }: Invocation): Promise<number> {
   const settings = loadGeneralSettings({ envFile });

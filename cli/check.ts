@@ -2,8 +2,8 @@ import { loadSettings } from '../common/settings/load.js';
 import { resolveFlow } from '../scheduler/attempt/flow.js';
 import { runAttempt } from '../scheduler/attempt/run.js';
 import { EXIT } from './exit-codes.js';
-import type { Invocation } from './main.js';
-import { attemptLine, hintLine } from './output/attempt-line.js';
+import type { Invocation } from './invocation.js';
+import { attemptLine, hintLine } from './output/lines.js';
 
 export async function run({ args, envFile, json }: Invocation): Promise<number> {
   const settings = loadSettings({ envFile });

@@ -8,7 +8,7 @@ import { json, listen } from '../demo/http.js';
 import { startDemoSite } from '../demo/site.js';
 import { STOCK_FLOW } from '../scheduler/attempt/flow.js';
 import type { Notice } from '../scheduler/notice.js';
-import type { Invocation } from './main.js';
+import type { Invocation } from './invocation.js';
 import { openOutput } from './output/output.js';
 import { runWatch } from './watch.js';
 

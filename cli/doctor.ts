@@ -6,7 +6,7 @@ import { checkBrowser } from './doctor/browser.js';
 import type { Finding } from './doctor/finding.js';
 import { checkFolder, isShared } from './doctor/folder.js';
 import { EXIT } from './exit-codes.js';
-import type { Invocation } from './main.js';
+import type { Invocation } from './invocation.js';
 
 const PROBLEM_FOUND = 1;
 

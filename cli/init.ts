@@ -12,7 +12,7 @@ import { testResultLine } from './alert-test.js';
 import { EXIT } from './exit-codes.js';
 import type { Dialogue } from './init/dialogue.js';
 import { askForEnvFile } from './init/questions.js';
-import type { Invocation } from './main.js';
+import type { Invocation } from './invocation.js';
 
 const MAIN = builtFile('cli/main.js');
 const ASKED = /^(LOGIN_(URL|USERNAME|PASSWORD)|ALERT_URL|WATCH_MAX_REJECTIONS)(_FILE)?$/;

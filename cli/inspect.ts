@@ -7,7 +7,7 @@ import { launchChrome } from '../browser/launch.js';
 import { inspectUrl, type Inspection } from '../pages/form/inspect.js';
 import { checkSelectors, type Selectors } from '../pages/form/selectors.js';
 import { EXIT } from './exit-codes.js';
-import type { Invocation } from './main.js';
+import type { Invocation } from './invocation.js';
 
 export async function run({ args, envFile, json }: Invocation): Promise<number> {
   const settings = loadGeneralSettings({ envFile });

@@ -3,60 +3,32 @@ import { Command, CommanderError } from 'commander';
 import { createRequire } from 'node:module';
 import { UsageError } from '../common/usage-error.js';
 import { EXIT } from './exit-codes.js';
-
-export interface Invocation {
-  /** The flow, or the URLs of `inspect`. */
-  args: string[];
-  /** From --env. */
-  envFile?: string;
-  json: boolean;
-  stay: boolean;
-}
+import { FLAGS, type Flags, type Invocation } from './invocation.js';
 
 /** Loaded on use, so that a command pays only for its own imports. `run` gives the exit code. */
-type Loader = () => Promise<{ run(invocation: Invocation): Promise<number> | number }>;
+type Load = () => Promise<{ run(invocation: Invocation): Promise<number> | number }>;
 
-const { version } = createRequire(import.meta.url)('loginwatch/package.json') as { version: string };
-const ENV = ['--env <file>', 'read settings from this file instead of .env'] as const;
-const JSON_LINES = ['--json', 'write only JSON to stdout, one object a line'] as const;
-const STAY = ['--stay', 'never restart a finished watch, and keep serving the status page'] as const;
+/** A command with no description is left out of --help. */
+const COMMANDS: [usage: string, description: string, load: Load, ...flags: (keyof Flags)[]][] = [
+  ['init', 'set up a watch, step by step', () => import('./init.js')],
+  ['check [flow]', 'try the login once; no alert', () => import('./check.js'), 'json'],
+  ['watch [flow]', 'try now and on schedule, until it works', () => import('./watch.js'), 'stay'],
+  ['tick [flow]', 'one step of a watch, for an outside scheduler', () => import('./tick.js')],
+  ['status', 'show the state and history of the watch', () => import('./status.js'), 'json'],
+  ['report', 'open the latest HTML report', () => import('./report.js')],
+  ['inspect <url...>', 'show the fields it would use', () => import('./inspect.js'), 'json'],
+  ['doctor', 'find what is wrong, and how to fix it', () => import('./doctor.js')],
+  ['alert-test', 'send a test alert to each channel', () => import('./alert-test.js')],
+  ['demo', 'run a whole watch against a built-in site', () => import('./demo.js')],
+  ['reset', 'forget the watch', () => import('./reset.js')],
+  ['start [flow]', '', () => import('./start.js'), 'stay'],
+];
 
-const program = new Command('loginwatch')
-  .description('Tries a real login every five minutes, and alerts you the moment it works again.')
-  .version(version)
-  .option(...ENV)
-  .configureHelp({ showGlobalOptions: true })
-  .showHelpAfterError('Run "loginwatch --help" for usage.')
-  .addHelpText(
-    'after',
-    `
+const AFTER_HELP = `
 New here? Run "loginwatch demo" to see a whole watch, then "loginwatch init".
 
 Exit codes: 0 up, 1 down, 2 bad settings or usage, 3 rejected, 4 challenged,
-5 unclear, 6 error, 7 alert not delivered, 8 folder held by another watch.`,
-  )
-  .exitOverride();
-
-function command(usage: string, description: string, load: Loader, hidden = false): Command {
-  const added = program.command(usage, { hidden }).description(description);
-  return added.action(async () => {
-    const { env, json = false, stay = false } = added.optsWithGlobals<{ env?: string; json?: true; stay?: true }>();
-    process.exitCode = await (await load()).run({ args: added.args, envFile: env, json, stay });
-  });
-}
-
-command('init', 'set up a watch, step by step', () => import('./init.js'));
-command('check [flow]', 'try the login once; no alert', () => import('./check.js')).option(...JSON_LINES);
-command('watch [flow]', 'try now and on schedule, until it works', () => import('./watch.js')).option(...STAY);
-command('tick [flow]', 'one step of a watch, for an outside scheduler', () => import('./tick.js'));
-command('status', 'show the state and history of the watch', () => import('./status.js')).option(...JSON_LINES);
-command('report', 'open the latest HTML report', () => import('./report.js'));
-command('inspect <url...>', 'show the fields it would use', () => import('./inspect.js')).option(...JSON_LINES);
-command('doctor', 'find what is wrong, and how to fix it', () => import('./doctor.js'));
-command('alert-test', 'send a test alert to each channel', () => import('./alert-test.js'));
-command('demo', 'run a whole watch against a built-in site', () => import('./demo.js'));
-command('reset', 'forget the watch', () => import('./reset.js'));
-command('start [flow]', 'watch, or the demo when nothing is set', () => import('./start.js'), true).option(...STAY);
+5 unclear, 6 error, 7 alert not delivered, 8 folder held by another watch.`;
 
 // Whatever a command or its children write is private to the user.
 process.umask(0o077);
@@ -65,15 +37,40 @@ process.umask(0o077);
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
 
 try {
-  await program.parseAsync();
+  await program().parseAsync();
 } catch (error) {
-  if (error instanceof CommanderError) {
-    process.exitCode = error.exitCode === 0 ? 0 : EXIT.usage;
-  } else if (error instanceof UsageError) {
-    console.error(error.message);
-    process.exitCode = EXIT.usage;
-  } else {
-    console.error(`loginwatch failed: ${error instanceof Error ? (error.stack ?? error.message) : String(error)}`);
-    process.exitCode = EXIT.error;
+  process.exitCode = explainFailure(error);
+}
+
+function program(): Command {
+  const { version } = createRequire(import.meta.url)('loginwatch/package.json') as { version: string };
+  const root = new Command('loginwatch')
+    .description('Tries a real login every five minutes, and alerts you the moment it works again.')
+    .version(version)
+    .option('--env <file>', 'read settings from this file instead of .env')
+    .configureHelp({ showGlobalOptions: true })
+    .showHelpAfterError('Run "loginwatch --help" for usage.')
+    .addHelpText('after', AFTER_HELP)
+    .exitOverride();
+
+  for (const [usage, description, load, ...flags] of COMMANDS) {
+    const command = root.command(usage, { hidden: !description }).description(description);
+    for (const name of flags) command.option(FLAGS[name][0], FLAGS[name][1]);
+    command.action(async () => {
+      const { env, ...given } = command.optsWithGlobals<Flags & { env?: string }>();
+      process.exitCode = await (await load()).run({ ...given, args: command.args, envFile: env });
+    });
   }
+  return root;
+}
+
+/** Gives the exit code. Commander has printed its own errors already. */
+function explainFailure(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT.usage;
+  if (error instanceof UsageError) {
+    console.error(error.message);
+    return EXIT.usage;
+  }
+  console.error(`loginwatch failed: ${error instanceof Error ? (error.stack ?? error.message) : String(error)}`);
+  return EXIT.error;
 }

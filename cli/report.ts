@@ -5,7 +5,7 @@ import { loadGeneralSettings } from '../common/settings/load.js';
 import { UsageError } from '../common/usage-error.js';
 import { latestReport } from '../scheduler/attempt/reports.js';
 import { EXIT } from './exit-codes.js';
-import type { Invocation } from './main.js';
+import type { Invocation } from './invocation.js';
 
 /** Serves the report on loopback until Ctrl+C, because the trace viewer does not work from a file. */
 export async function run({ envFile }: Invocation): Promise<number> {

@@ -2,8 +2,8 @@ import { existsSync, rmSync } from 'node:fs';
 import { plainLine } from '../common/plain-text.js';
 import { loadGeneralSettings } from '../common/settings/load.js';
 import { stateFile } from '../scheduler/state-file.js';
-import type { Invocation } from './main.js';
-import { textWithoutLink } from './output/delivery.js';
+import type { Invocation } from './invocation.js';
+import { textWithoutLink } from './output/lines.js';
 import { withFolder } from './with-folder.js';
 
 export async function run({ envFile }: Invocation): Promise<number> {

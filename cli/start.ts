@@ -1,5 +1,5 @@
 import { hasLoginSettings } from '../common/settings/load.js';
-import type { Invocation } from './main.js';
+import type { Invocation } from './invocation.js';
 
 /** What `npm start` runs. Half a configuration goes to `watch`, which says what is missing. */
 export async function run(invocation: Invocation): Promise<number> {

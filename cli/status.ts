@@ -7,7 +7,7 @@ import { snapshotOf, type RunningAttempt } from '../scheduler/snapshot.js';
 import { readState, stateFile } from '../scheduler/state-file.js';
 import { attemptCount, type State } from '../scheduler/state.js';
 import { URL_FILE } from '../status/listen.js';
-import type { Invocation } from './main.js';
+import type { Invocation } from './invocation.js';
 import { statusReport } from './output/status-report.js';
 
 const NO_WATCH = { finished: false, verdict: null, attempts: 0, downSince: null, nextAt: null, undelivered: 0 };

@@ -3,7 +3,7 @@ import { formatDuration, SECOND } from '../common/duration.js';
 import { loadSettings } from '../common/settings/load.js';
 import { resolveFlow } from '../scheduler/attempt/flow.js';
 import { EXIT } from './exit-codes.js';
-import type { Invocation } from './main.js';
+import type { Invocation } from './invocation.js';
 import { openOutput } from './output/output.js';
 import { explainFinished, withEngine } from './session.js';
 

@@ -8,7 +8,7 @@ import type { Engine } from '../scheduler/engine.js';
 import { Watch } from '../scheduler/watch.js';
 import { startStatusServer, type StatusServer } from '../status/server.js';
 import { EXIT } from './exit-codes.js';
-import type { Invocation } from './main.js';
+import type { Invocation } from './invocation.js';
 import { openOutput } from './output/output.js';
 import { explainFinished, withEngine, type Session } from './session.js';
 

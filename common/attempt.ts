@@ -1,5 +1,7 @@
+import { stripVTControlCharacters } from 'node:util';
 import * as z from 'zod';
-import { outcomeSchema } from './verdict.js';
+import { plainLine } from './plain-text.js';
+import { outcomeSchema, type Reason } from './verdict.js';
 
 /** What the browser half concludes. */
 export const resultSchema = outcomeSchema.extend({
@@ -26,3 +28,9 @@ export type Attempt = z.infer<typeof attemptSchema>;
 
 /** Names inside an attempt's folder under WATCH_DIR/reports. The trace is the one zip under data/. */
 export const REPORT_FILES = { html: 'index.html', screenshot: 'screenshot.png' } as const;
+
+/** The result of an attempt that loginwatch or the flow broke. Scrub `message` first. */
+export function errorResult(reason: Reason<'error'>, message: string): Result {
+  const line = plainLine(stripVTControlCharacters(message), 400);
+  return { verdict: 'error', reason, message: line, submitted: false, reached: 'nothing', hints: [] };
+}

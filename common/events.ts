@@ -1,9 +1,12 @@
-import { appendFileSync } from 'node:fs';
+import { appendFileSync, readFileSync, statSync } from 'node:fs';
 import * as z from 'zod';
 import { resultSchema } from './attempt.js';
+import { parseJson } from './json-file.js';
+
+const POLL_MS = 50;
 
 /** All that the browser half tells the watch half, one JSON object a line. */
-export const eventSchema = z.discriminatedUnion('type', [
+const eventSchema = z.discriminatedUnion('type', [
   // Sent twice for each step: without a duration when it starts, and with one when it ends.
   z.object({ type: z.literal('step'), name: z.string(), durationMs: z.number().optional() }),
   // Sent just before the password may go out, and taken back if it turns out that nothing left the browser.
@@ -28,4 +31,32 @@ export type AttemptEvent = z.infer<typeof eventSchema>;
 /** Synchronous, so that the event is on disk before the act that it announces. */
 export function appendEvent(file: string, event: AttemptEvent): void {
   appendFileSync(file, `${JSON.stringify(event)}\n`, { mode: 0o600 });
+}
+
+/** Calls `onEvent` for each event that is appended. Gives the function that reads the last ones and stops. */
+export function followEvents(file: string, onEvent: (event: AttemptEvent) => void): () => void {
+  let position = 0;
+  const poll = () => {
+    const added = readFrom(file, position);
+    const wholeLines = added.subarray(0, added.lastIndexOf('\n') + 1);
+    position += wholeLines.length;
+    // A line that a kill or a full disk cut short is no event.
+    const lines = wholeLines.toString().split('\n').filter(Boolean);
+    lines.flatMap((line) => parseJson(line, eventSchema) ?? []).forEach(onEvent);
+  };
+  // Polled, because file watching is not dependable on every file system.
+  const timer = setInterval(poll, POLL_MS);
+  return () => {
+    clearInterval(timer);
+    poll();
+  };
+}
+
+function readFrom(file: string, position: number): Buffer {
+  try {
+    if (statSync(file).size > position) return readFileSync(file).subarray(position);
+  } catch {
+    // The first event has not been written yet.
+  }
+  return Buffer.alloc(0);
 }

@@ -3,7 +3,7 @@ import type { Reporter, TestCase, TestError, TestResult, TestStep } from '@playw
 import { rmSync } from 'node:fs';
 import { basename } from 'node:path';
 import { workPaths, type AttemptJob } from '../common/attempt-job.js';
-import { errorResult } from '../common/error-result.js';
+import { errorResult } from '../common/attempt.js';
 import { appendEvent } from '../common/events.js';
 import { plainLine } from '../common/plain-text.js';
 import { killRecorded, killTree, recordChildren } from '../infra/processes.js';

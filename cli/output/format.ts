@@ -17,14 +17,9 @@ export function paint(style: Style, text: string): string {
   return process.stdout.isTTY && process.stdout.hasColors() ? styleText(style, text) : text;
 }
 
-/** Local time, as "14:05" or "14:05:30". */
-export function timeOfDay(at: string | number, seconds = false): string {
-  return new Date(at).toTimeString().slice(0, seconds ? 8 : 5);
-}
-
-/** Local time, with the date unless it is today's. */
-export function moment(at: string | number, seconds = false): string {
-  const day = new Date(at).toDateString();
-  const date = day === new Date().toDateString() ? '' : `${day.slice(4, 10)} `;
-  return date + timeOfDay(at, seconds);
+/** As "14:05" or "14:05:30", after the date unless it is today's. */
+export function localTime(at: string | number, seconds = false): string {
+  const time = new Date(at);
+  const date = time.toDateString() === new Date().toDateString() ? '' : `${time.toDateString().slice(4, 10)} `;
+  return date + time.toTimeString().slice(0, seconds ? 8 : 5);
 }

@@ -1,16 +1,15 @@
 import { pino, type Level } from 'pino';
 import type { Notice } from '../../scheduler/notice.js';
-import { deliverySentence } from './delivery.js';
-import type { Output } from './output.js';
+import { deliverySentence } from './lines.js';
 
 const DELIVERY_LEVEL = { delivered: 'info', pending: 'warn', refused: 'error', expired: 'error' } as const;
 
 /** One pino line a notice, on stdout. `type` says which kind it is. */
-export function jsonLog(): Output {
+export function jsonLog() {
   // Through process.stdout, whose errors are ignored, so that a closed pipe or a full disk does not end the watch.
   const log = pino({ base: undefined, timestamp: pino.stdTimeFunctions.isoTime }, process.stdout);
   return {
-    tell(notice) {
+    tell(notice: Notice) {
       const [level, message, fields] = entryOf(notice);
       log[level]({ type: notice.type, ...fields }, message);
     },

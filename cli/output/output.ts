@@ -2,7 +2,7 @@ import { MINUTE } from '../../common/duration.js';
 import type { Settings } from '../../common/settings/schema.js';
 import type { Notice } from '../../scheduler/notice.js';
 import type { WatchControl } from '../../scheduler/snapshot.js';
-import { textWithoutLink } from './delivery.js';
+import { textWithoutLink } from './lines.js';
 
 /** Where a watch's notices go. */
 export interface Output {
@@ -14,7 +14,7 @@ export interface Output {
 
 /** Readable lines on a terminal, and JSON lines anywhere else. */
 export async function openOutput({ WATCH_EVERY, ALERT_URL }: Settings): Promise<Output> {
-  const output = process.stdout.isTTY
+  const output: Output = process.stdout.isTTY
     ? (await import('./terminal.js')).terminal({ seconds: WATCH_EVERY < MINUTE })
     : (await import('./json-log.js')).jsonLog();
   // A hand-off's link opens the browser to whoever has it, so it is shown only where no channel carries it.

@@ -6,15 +6,13 @@ import { VERDICTS } from '../../common/verdict.js';
 import type { VisionTally, VisionUsage } from '../../common/vision-usage.js';
 import type { Snapshot } from '../../scheduler/snapshot.js';
 import type { State } from '../../scheduler/state.js';
-import { activity } from './activity.js';
-import { attemptLine, hintLine } from './attempt-line.js';
-import { deliverySentence, textWithoutLink } from './delivery.js';
-import { moment, paint, VERDICT_STYLE } from './format.js';
+import { localTime, paint, VERDICT_STYLE } from './format.js';
+import { activityLine, attemptLine, deliverySentence, hintLine, textWithoutLink } from './lines.js';
 
 const BARS = '▁▂▃▄▅▆▇█';
 const SHOWN = { bars: 60, attempts: 10, deliveries: 5 };
 
-export interface Picture {
+export interface StatusView {
   state: State;
   snapshot: Snapshot;
   /** Whether a process holds the folder. */
@@ -25,22 +23,22 @@ export interface Picture {
 }
 
 /** The status page, as lines of text. */
-export function statusReport(picture: Picture): string[] {
-  const { state, snapshot, statusUrl } = picture;
+export function statusReport(view: StatusView): string[] {
+  const { state, snapshot, statusUrl } = view;
   const last = snapshot.history.at(-1);
   const totals = VERDICTS.filter((verdict) => snapshot.totals[verdict] > 0).map((v) => `${snapshot.totals[v]} ${v}`);
   const rows: [string, string[]][] = [
-    ['Watch', [watchLine(picture)]],
+    ['Watch', [watchLine(view)]],
     ['Page', statusUrl ? [statusUrl] : []],
     ['Attempts', last ? [`${snapshot.attempts} (${totals.join(', ')})`, timeline(snapshot)] : []],
-    ['Rejected', rejectionLines(picture)],
+    ['Rejected', rejectionLines(view)],
     ['Alerts', snapshot.outbox.slice(-SHOWN.deliveries).flatMap(deliveryLines)],
-    ['Vision', visionLines(picture)],
-    ['Settings', settingLines(picture)],
+    ['Vision', visionLines(view)],
+    ['Settings', settingLines(view)],
     ['Report', last?.reportDir ? ['open the latest with "loginwatch report"'] : []],
   ];
   return [
-    headline(picture),
+    headline(view),
     ...(last ? [plainLine(state.ended?.text ?? last.message, Infinity)] : []),
     '',
     ...rows.flatMap(([name, lines]) => lines.map((line, index) => paint('dim', (index ? '' : name).padEnd(10)) + line)),
@@ -50,18 +48,18 @@ export function statusReport(picture: Picture): string[] {
   ];
 }
 
-function headline({ state, snapshot: { verdict, downSince } }: Picture): string {
+function headline({ state, snapshot: { verdict, downSince } }: StatusView): string {
   const word = verdict ? paint(['bold', VERDICT_STYLE[verdict]], verdict) : 'no attempt has finished yet';
   const since =
-    downSince && `not working since ${moment(downSince)}, ${formatDuration(Date.now() - Date.parse(downSince))}`;
+    downSince && `not working since ${localTime(downSince)}, ${formatDuration(Date.now() - Date.parse(downSince))}`;
   return `${plainLine(state.target.page)}: ${word}${since ? ` (${since})` : ''}`;
 }
 
-function watchLine({ snapshot, running }: Picture): string {
-  if (running) return `Running. ${activity(snapshot)}.`;
+function watchLine({ snapshot, running }: StatusView): string {
+  if (running) return `Running. ${activityLine(snapshot)}.`;
   if (snapshot.undelivered > 0) return 'Not running, with an alert still to deliver. "loginwatch watch" sends it.';
   if (snapshot.finished) return 'Finished.';
-  const due = snapshot.nextAt ? ` The next attempt is due at ${moment(snapshot.nextAt)}.` : '';
+  const due = snapshot.nextAt ? ` The next attempt is due at ${localTime(snapshot.nextAt)}.` : '';
   return `Not running; "loginwatch watch" or "loginwatch tick" carries on.${due}`;
 }
 
@@ -73,7 +71,7 @@ function timeline({ history }: Snapshot): string {
   return shown.map(({ verdict, durationMs }) => paint(VERDICT_STYLE[verdict], bar(durationMs))).join('');
 }
 
-function rejectionLines({ snapshot: { rejections, passwordTrusted }, settings }: Picture): string[] {
+function rejectionLines({ snapshot: { rejections, passwordTrusted }, settings }: StatusView): string[] {
   if (rejections === 0) return [];
   return [
     passwordTrusted ? `${rejections}; now retried like down` : `${rejections} of ${settings.WATCH_MAX_REJECTIONS}`,
@@ -82,11 +80,11 @@ function rejectionLines({ snapshot: { rejections, passwordTrusted }, settings }:
 
 function deliveryLines(delivery: Snapshot['outbox'][number]): string[] {
   const { alert } = delivery;
-  const sentence = plainLine(`${moment(alert.at)} ${alert.event}: ${deliverySentence(delivery)}`);
+  const sentence = plainLine(`${localTime(alert.at)} ${alert.event}: ${deliverySentence(delivery)}`);
   return delivery.status === 'delivered' ? [sentence] : [paint('yellow', sentence), plainLine(textWithoutLink(alert))];
 }
 
-function visionLines({ vision, settings }: Picture): string[] {
+function visionLines({ vision, settings }: StatusView): string[] {
   if (!settings.VISION && vision.total.calls === 0) return [];
   const tokens = ({ inputTokens, outputTokens }: VisionTally) => `${inputTokens} tokens in, ${outputTokens} out`;
   return [
@@ -96,7 +94,7 @@ function visionLines({ vision, settings }: Picture): string[] {
 }
 
 /** Only those that the user set. WATCH_DIR and HANDOFF_WAIT are among the variables whether they did or not. */
-function settingLines({ settings }: Picture): string[] {
+function settingLines({ settings }: StatusView): string[] {
   return describeSettings(settings)
     .filter(({ name }) => name in settings.variables && name !== 'WATCH_DIR' && name !== 'HANDOFF_WAIT')
     .map(({ name, value }) => plainLine(`${name}=${value}`));

@@ -2,11 +2,8 @@ import { SECOND } from '../../common/duration.js';
 import { plainLine } from '../../common/plain-text.js';
 import type { Notice } from '../../scheduler/notice.js';
 import type { WatchControl } from '../../scheduler/snapshot.js';
-import { activity } from './activity.js';
-import { attemptLine, hintLine } from './attempt-line.js';
-import { deliverySentence } from './delivery.js';
 import { paint } from './format.js';
-import type { Output } from './output.js';
+import { activityLine, attemptLine, deliverySentence, hintLine } from './lines.js';
 
 const CLEAR_LINE = '\r\x1b[2K';
 // A line that wraps cannot be cleared, and a step's name may be wider than its length says.
@@ -14,19 +11,19 @@ const NO_WRAP = '\x1b[?7l';
 const WRAP = '\x1b[?7h';
 
 /** Lines that stay, and under them one that keeps changing. */
-export function terminal({ seconds }: { seconds: boolean }): Output {
+export function terminal({ seconds }: { seconds: boolean }) {
   let watch: WatchControl | undefined;
   let timer: NodeJS.Timeout | undefined;
   const clear = () => watch && process.stdout.write(CLEAR_LINE);
   const draw = () =>
-    watch && process.stdout.write(CLEAR_LINE + NO_WRAP + paint('dim', activity(watch.snapshot())) + WRAP);
+    watch && process.stdout.write(CLEAR_LINE + NO_WRAP + paint('dim', activityLine(watch.snapshot())) + WRAP);
   return {
-    tell(notice) {
+    tell(notice: Notice) {
       clear();
       console.log(linesOf(notice, seconds).join('\n'));
       draw();
     },
-    follow(followed) {
+    follow(followed: WatchControl) {
       if (process.env.TERM === 'dumb') return;
       watch = followed;
       watch.subscribe(draw);

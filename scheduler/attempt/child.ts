@@ -1,9 +1,13 @@
 import { spawn } from 'node:child_process';
+import { existsSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { dirname, join, parse } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import * as z from 'zod';
 import { JOB_VARIABLE, workPaths, type AttemptJob } from '../../common/attempt-job.js';
 import { builtFile } from '../../common/built-file.js';
+import { readJsonFile } from '../../common/json-file.js';
 import { killRecorded, killTree } from '../../infra/processes.js';
-import { writeEntry } from './entry.js';
 import { STOCK_FLOW } from './flow.js';
 
 export interface Child {
@@ -50,4 +54,21 @@ export function startChild(job: AttemptJob, variables: Record<string, string>): 
     child.once('close', (code, signal) => resolve(`ended with ${signal ?? `exit code ${String(code)}`}. ${output}`));
   });
   return { ended, kill };
+}
+
+/**
+ * Writes a spec into the empty `folder` that only loads `flow`. Playwright walks the whole folder of a spec,
+ * and the flow's own may be the user's home.
+ */
+function writeEntry(flow: string, folder: string): void {
+  const { name, ext, dir } = parse(flow);
+  const isModule = ext.startsWith('.m') || (!ext.startsWith('.c') && isModuleFolder(dir));
+  if (isModule) writeFileSync(join(folder, `${name}.mjs`), `import ${JSON.stringify(pathToFileURL(flow))};\n`);
+  else writeFileSync(join(folder, `${name}.cjs`), `require(${JSON.stringify(flow)});\n`);
+}
+
+function isModuleFolder(folder: string): boolean {
+  const manifest = join(folder, 'package.json');
+  if (!existsSync(manifest)) return dirname(folder) !== folder && isModuleFolder(dirname(folder));
+  return readJsonFile(manifest, z.object({ type: z.string() }))?.type === 'module';
 }

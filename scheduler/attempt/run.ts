@@ -1,16 +1,14 @@
 import { existsSync } from 'node:fs';
 import { workPaths, type AttemptJob } from '../../common/attempt-job.js';
-import type { Attempt, Result } from '../../common/attempt.js';
+import { errorResult, type Attempt, type Result } from '../../common/attempt.js';
 import { Deadline } from '../../common/deadline.js';
 import { formatDuration, SECOND } from '../../common/duration.js';
-import { errorResult } from '../../common/error-result.js';
-import type { AttemptEvent } from '../../common/events.js';
+import { followEvents, type AttemptEvent } from '../../common/events.js';
 import { Secrets } from '../../common/secrets.js';
 import type { Settings } from '../../common/settings/schema.js';
 import { secretValues } from '../../common/settings/secret-values.js';
 import { startChild } from './child.js';
 import { STOCK_FLOW } from './flow.js';
-import { followEvents } from './follow-events.js';
 import { keepReport } from './reports.js';
 import { createWorkDir, removeWorkDir } from './work-dir.js';
 
@@ -18,13 +16,13 @@ export interface AttemptRequest {
   settings: Settings;
   /** From `resolveFlow`. Default: the stock flow. */
   flow?: string;
-  /** Hears each event as it happens, and at most one `result`. */
+  /** Called with each event as it happens, and at most one `result`. */
   onEvent?: (event: AttemptEvent) => void;
   signal?: AbortSignal;
 }
 
 /** How long after WATCH_TIMEOUT the child may take to write its report. */
-const GRACE = 15 * SECOND;
+const REPORT_TIME = 15 * SECOND;
 
 /** Runs one attempt in a child process. Never rejects, and leaves nothing behind but the report. */
 export async function runAttempt(request: AttemptRequest): Promise<Attempt> {
@@ -32,17 +30,17 @@ export async function runAttempt(request: AttemptRequest): Promise<Attempt> {
   const startedAt = new Date();
   const began = performance.now();
   const steps: Attempt['steps'] = [];
-  const heard: { submitted: boolean; result?: Result } = { submitted: false };
+  const seen: { submitted: boolean; result?: Result } = { submitted: false };
   const onEvent = (event: AttemptEvent) => {
-    if (event.type === 'submitting') heard.submitted = true;
-    if (event.type === 'not-submitted') heard.submitted = false;
+    if (event.type === 'submitting') seen.submitted = true;
+    if (event.type === 'not-submitted') seen.submitted = false;
     if (event.type === 'step' && event.durationMs !== undefined) {
       steps.push({ name: event.name, durationMs: event.durationMs });
     }
     if (event.type !== 'result') request.onEvent?.(event);
-    else if (!heard.result) {
-      heard.result = withSubmission(event.result, heard.submitted);
-      request.onEvent?.({ type: 'result', result: heard.result });
+    else if (!seen.result) {
+      seen.result = withSubmission(event.result, seen.submitted);
+      request.onEvent?.({ type: 'result', result: seen.result });
     }
   };
 
@@ -58,7 +56,7 @@ export async function runAttempt(request: AttemptRequest): Promise<Attempt> {
 
   const noResult = () => errorResult('no-result', new Secrets(secretValues(settings)).scrub(`The attempt ${ending}`));
   const attempt: Attempt = {
-    ...(heard.result ?? withSubmission(noResult(), heard.submitted)),
+    ...(seen.result ?? withSubmission(noResult(), seen.submitted)),
     startedAt: startedAt.toISOString(),
     durationMs: Math.round(performance.now() - began),
     steps,
@@ -75,7 +73,7 @@ export async function runAttempt(request: AttemptRequest): Promise<Attempt> {
   return attempt;
 }
 
-/** Sees the child through to its end. Gives the rest of the sentence "The attempt ...", for when it gave no result. */
+/** Runs the child until it ends or is killed. Gives the rest of the sentence "The attempt ...", for when it gave no result. */
 async function supervise(job: AttemptJob, { settings, onEvent, signal }: AttemptRequest): Promise<string> {
   if (signal?.aborted) return 'was stopped.';
   const child = startChild(job, settings.variables);
@@ -85,7 +83,7 @@ async function supervise(job: AttemptJob, { settings, onEvent, signal }: Attempt
     child.kill();
   };
   const stop = () => kill('was stopped.');
-  const limit = settings.WATCH_TIMEOUT + GRACE;
+  const limit = settings.WATCH_TIMEOUT + REPORT_TIME;
   const deadline = new Deadline(limit);
   deadline.signal.addEventListener('abort', () =>
     kill(`gave no verdict within ${formatDuration(limit)}, and was killed.`),
@@ -106,7 +104,7 @@ async function supervise(job: AttemptJob, { settings, onEvent, signal }: Attempt
   }
 }
 
-/** Whoever concludes that the flow died does not know how far it got. */
+/** A result made after the flow died cannot know that the password went out, but the events do. */
 function withSubmission(result: Result, submitted: boolean): Result {
   return submitted && !result.submitted ? { ...result, submitted, reached: 'form' } : result;
 }

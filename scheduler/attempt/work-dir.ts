@@ -15,7 +15,7 @@ const inUse = new Set<string>();
 /** A private folder for all that one attempt writes. First removes those that killed processes left. */
 export async function createWorkDir(): Promise<string> {
   const root = await realpath(chooseRoot());
-  await sweep(root);
+  await removeAbandoned(root);
   const workDir = mkdtempSync(join(root, `loginwatch-${process.pid}-`));
   inUse.add(basename(workDir));
   const { entry, processes } = workPaths(workDir);
@@ -23,7 +23,7 @@ export async function createWorkDir(): Promise<string> {
   return workDir;
 }
 
-/** A folder that cannot be removed now is swept by a later attempt. */
+/** A folder that cannot be removed now is removed by a later attempt. */
 export async function removeWorkDir(workDir: string): Promise<void> {
   inUse.delete(basename(workDir));
   await rm(workDir, { recursive: true, force: true, maxRetries: 5 }).catch(() => undefined);
@@ -36,7 +36,7 @@ function chooseRoot(): string {
   return [tmpdir(), '/tmp', '/dev/shm'].find(usable) ?? tmpdir();
 }
 
-async function sweep(root: string): Promise<void> {
+async function removeAbandoned(root: string): Promise<void> {
   for (const name of await readdir(root).catch(() => [])) {
     const owner = Number(OWNER.exec(name)?.[1]);
     if (!owner) continue;
