@@ -1,10 +1,10 @@
 import type { Page } from '@playwright/test';
-import { sure, type Answer } from './asker.js';
 import { centre, type Box } from '../browser/box.js';
+import { requireConfidence, type Answered } from './request.js';
 import type { Action } from './questions.js';
 import { VisionError } from './vision-error.js';
 
-type Move =
+type PlannedAction =
   | { action: 'click' | 'hover'; box: Box }
   | { action: 'scroll'; area: Box; direction: keyof typeof DIRECTIONS }
   | { action: 'press'; key: string };
@@ -18,25 +18,25 @@ const VERBS: [RegExp, Action['action'][]][] = [
   [/^\s*scroll\b/i, ['scroll']],
   [/^\s*(press|hit)\b/i, ['press', 'click']],
 ];
-/** These keys work whatever has the focus, which a screenshot hardly shows. */
+/** These keys activate whichever control has the focus, which a screenshot hardly shows, so they must be named. */
 const COMMITTING_KEYS: Partial<Record<NonNullable<Action['key']>, RegExp>> = {
   Enter: /\b(enter|return)\b/i,
   Space: /\bspace/i,
 };
 
 /** The model's choice, once it is complete and within what the caller asked for. */
-export function plan(instruction: string, answer: Answer<Action>): Move {
-  const { reply, shot } = answer;
+export function plan(instruction: string, answer: Answered<Action>): PlannedAction {
+  const { reply, screenshot } = answer;
   const { action, box, key, direction } = reply;
   if (action === 'none') throw new VisionError('not-found', `The model sees no way to do it: ${reply.reason}`);
-  sure(answer);
+  requireConfidence(answer);
   if (!allows(instruction, reply)) {
     throw new VisionError('unsure', `The model chose to ${action} ${key ?? 'something'}, which was not asked for.`);
   }
   if (action === 'press' && key) return { action, key };
   if (action === 'scroll' && direction) {
-    const { width, height } = shot.picture;
-    return { action, direction, area: shot.toViewport(box ?? { x: 0, y: 0, width, height }) };
+    const { width, height } = screenshot.picture;
+    return { action, direction, area: screenshot.toViewport(box ?? { x: 0, y: 0, width, height }) };
   }
   if ((action === 'click' || action === 'hover') && box) return { action, box };
   throw new VisionError('unsure', `The model chose to ${action}, and did not say where.`);

@@ -1,10 +1,11 @@
 import type { Anthropic, APIError } from '@anthropic-ai/sdk';
 import * as z from 'zod';
+import type { Deadline } from '../common/deadline.js';
 import { MINUTE } from '../common/duration.js';
 import { request } from '../common/http.js';
-import type { Budget, Tokens } from './budget.js';
-import type { Deadline } from './deadline.js';
+import type { DailyLimit, TokenCount } from './daily-limit.js';
 import { SYSTEM_PROMPT } from './questions.js';
+import { beforeDeadline } from './time-limit.js';
 import { VisionError } from './vision-error.js';
 
 export interface ModelAccess {
@@ -15,7 +16,7 @@ export interface ModelAccess {
   env: NodeJS.ProcessEnv;
 }
 
-interface Asking<Reply> {
+interface ModelRequest<Reply> {
   images: Buffer[];
   prompt: string;
   schema: z.ZodType<Reply>;
@@ -34,16 +35,22 @@ const errorSchema = z.object({ error: z.object({ message: z.string() }) });
 export class Model {
   constructor(
     private readonly access: ModelAccess,
-    private readonly budget: Budget,
+    private readonly dailyLimit: DailyLimit,
   ) {}
 
   get name(): string {
     return this.access.model;
   }
 
-  /** One request: the schedule is the retry. */
-  async ask<Reply>({ images, prompt, schema, deadline }: Asking<Reply>): Promise<{ reply: Reply; tokens: Tokens }> {
-    const [sdk, { zodOutputFormat }] = await deadline.race(
+  /** Sends one request and never retries: the next attempt will ask again. */
+  async ask<Reply>({
+    images,
+    prompt,
+    schema,
+    deadline,
+  }: ModelRequest<Reply>): Promise<{ reply: Reply; tokens: TokenCount }> {
+    const [sdk, { zodOutputFormat }] = await beforeDeadline(
+      deadline,
       Promise.all([import('@anthropic-ai/sdk'), import('@anthropic-ai/sdk/helpers/zod')]),
     );
     const { model, apiKey, baseUrl } = this.access;
@@ -56,7 +63,7 @@ export class Model {
       maxRetries: 0,
       fetch: (url, init) => this.#fetch(url, init),
     });
-    await deadline.race(this.budget.spendCall());
+    await beforeDeadline(deadline, this.dailyLimit.countCall());
     // Not `parse`, which throws on a reply that was cut short and so hides why.
     const sending = client.messages.create(
       {
@@ -68,14 +75,14 @@ export class Model {
       },
       { signal: deadline.signal },
     );
-    const message = await deadline.race(sending).catch((error: unknown) => {
+    const message = await beforeDeadline(deadline, sending).catch((error: unknown) => {
       throw error instanceof sdk.APIError ? explain(error as APIError) : error;
     });
     // A gateway in front of the API may answer 200 with anything.
     const { usage, content } = message as Partial<Anthropic.Message>;
     if (!usage || !content) throw new VisionError('unavailable', 'The reply did not come from the Messages API.');
     const tokens = { inputTokens: usage.input_tokens, outputTokens: usage.output_tokens };
-    await this.budget.noteTokens(tokens);
+    await this.dailyLimit.countTokens(tokens);
     return { reply: readReply(message, schema), tokens };
   }
 
@@ -99,7 +106,7 @@ function imageBlock(png: Buffer): Anthropic.ImageBlockParam {
   return {
     type: 'image',
     source: { type: 'base64', media_type: 'image/png', data: png.toString('base64') },
-    // An error is better than coordinates in an image that was shrunk without a word.
+    // An error is better than coordinates in an image that was silently shrunk.
     transformations: { oversized_image: 'error' },
   };
 }

@@ -8,7 +8,7 @@ const OUTLINE_PX = 3;
 /** A smaller step in a colour channel is anti-aliasing, not a change. */
 const NOTICEABLE = 16;
 
-/** Pixels, worked on in Node so that the page learns nothing of it. Methods give a new picture. */
+/** Pixels, worked on in Node so that the page never learns what is masked. Methods give a new picture. */
 export class Picture {
   private constructor(
     readonly width: number,

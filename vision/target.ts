@@ -2,7 +2,7 @@ import type { ElementHandle, Frame, Locator, Page } from '@playwright/test';
 import type { Recipe } from '../browser/locators/recipe.js';
 import { stableLocator } from '../browser/locators/stable.js';
 import { centre, contains, project, type Box, type Position } from '../browser/box.js';
-import { frameSpace } from './frame-space.js';
+import { framePlacement } from './frame-placement.js';
 import { VisionError } from './vision-error.js';
 
 /** What lies under a box on the screen. */
@@ -57,8 +57,8 @@ export async function targetAt(page: Page, box: Box): Promise<Target> {
 }
 
 async function elementAt(frame: Frame, box: Box): Promise<{ element: ElementHandle<Element>; inFrame: Box }> {
-  const space = await frameSpace(frame);
-  const inFrame = space && project({ ...box, x: box.x - space.x, y: box.y - space.y }, 1 / space.scale);
+  const placement = await framePlacement(frame);
+  const inFrame = placement && project({ ...box, x: box.x - placement.x, y: box.y - placement.y }, 1 / placement.scale);
   const element = inFrame && (await frame.evaluateHandle(controlAt, centre(inFrame))).asElement();
   if (!element) throw new VisionError('not-found', 'The model pointed at a place where the page has nothing.');
   const child = await element.contentFrame();

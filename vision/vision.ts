@@ -1,15 +1,22 @@
 import type { Locator, Page } from '@playwright/test';
-import { asksToType, plan, scroll } from './action.js';
-import { Asker, sure, type Answer, type Replies, type Step } from './asker.js';
 import { centre, contains, type Box } from '../browser/box.js';
-import { Budget } from './budget.js';
-import { Camera, type OffLimits } from './camera.js';
-import { Deadline } from './deadline.js';
-import type { Masking } from './masking/pieces.js';
+import { asksToType, plan, scroll } from './action.js';
+import { DailyLimit } from './daily-limit.js';
+import { MaskedScreenshot } from './masked-screenshot.js';
+import type { Masking } from './masking.js';
 import { Model, type ModelAccess } from './model.js';
 import * as questions from './questions.js';
-import { Shot } from './shot.js';
+import {
+  requireConfidence,
+  VisionRequest,
+  type Answered,
+  type ReplyCache,
+  type ReportStep,
+  type RequestContext,
+} from './request.js';
+import { Screenshotter, type OffLimits } from './screenshotter.js';
 import { targetAt, type Point, type Target } from './target.js';
+import { beforeDeadline, withTimeLimit } from './time-limit.js';
 import { VisionError } from './vision-error.js';
 
 export interface VisionOptions {
@@ -20,23 +27,27 @@ export interface VisionOptions {
   offLimits: OffLimits;
   /** The time that the caller has left. */
   remainingMs: () => number;
-  step: Step;
-  replies?: Replies;
+  step: ReportStep;
+  replies?: ReplyCache;
+  /** Called with each VisionError just before a method throws it. */
+  onError?: (error: VisionError) => void;
 }
 
-/** More change than this inside a box means that its thing has moved. */
+/** More change than this inside a box means that what was in it has moved. */
 const MOVED = 0.05;
 
 /** Asks Claude about what the viewport shows. Boxes are in CSS pixels of the viewport. */
 export class Vision {
-  readonly camera: Camera;
-  readonly #asker: Asker;
+  readonly #context: RequestContext;
 
   constructor(private readonly options: VisionOptions) {
     const { page, access, budget, masking, offLimits } = options;
-    const model = new Model(access, new Budget(budget.folder, budget.dailyCalls));
-    this.camera = new Camera(page, masking, offLimits);
-    this.#asker = new Asker({ ...options, camera: this.camera, model, scrub: (text) => masking.scrub(text) });
+    this.#context = {
+      ...options,
+      model: new Model(access, new DailyLimit(budget.folder, budget.dailyCalls)),
+      screenshotter: new Screenshotter(page, masking, offLimits),
+      scrub: (text) => masking.scrub(text),
+    };
   }
 
   /** A Locator where the thing is an element, and a Point where it is only drawn. */
@@ -47,95 +58,127 @@ export class Vision {
 
   /** As `locate`, with the locator also as code and as JSON. */
   find(description: string): Promise<Target> {
-    return this.#aim(questions.whereIs(description), async (answer, isLast) => {
-      const { found, box, reason } = answer.reply;
-      if (!found || !box) throw new VisionError('not-found', `The model does not see it: ${reason}`);
-      return this.#target(box, sure(answer), isLast);
-    });
+    return this.#reportingErrors(() =>
+      this.#askAgainIfMoved(questions.whereIs(description), (answered, isLast) => {
+        const { found, box, reason } = answered.reply;
+        if (!found || !box) throw new VisionError('not-found', `The model does not see it: ${reason}`);
+        return this.#target(box, requireConfidence(answered), isLast);
+      }),
+    );
   }
 
   /** One click, hover, scroll or key press. It never types. */
-  async act(instruction: string): Promise<void> {
-    if (asksToType(instruction)) {
-      throw new VisionError('misuse', 'vision.act never types. Use vision.locate, and fill the locator that it gives.');
-    }
+  act(instruction: string): Promise<void> {
     const { page, remainingMs } = this.options;
-    const perform = await this.#aim(questions.howTo(instruction), async (answer, isLast) => {
-      const move = plan(instruction, answer);
-      if (move.action === 'press') return () => page.keyboard.press(move.key);
-      if (move.action === 'scroll') return () => scroll(page, move.area, move.direction);
-      const target = await this.#target(move.box, answer, isLast);
-      return target && (() => (target.point ?? target.locator)[move.action]({ timeout: remainingMs() }));
+    return this.#reportingErrors(async () => {
+      if (asksToType(instruction)) {
+        throw new VisionError(
+          'misuse',
+          'vision.act never types. Use vision.locate, and fill the locator that it gives.',
+        );
+      }
+      const perform = await this.#askAgainIfMoved(questions.howTo(instruction), async (answered, isLast) => {
+        const planned = plan(instruction, answered);
+        if (planned.action === 'press') return () => page.keyboard.press(planned.key);
+        if (planned.action === 'scroll') return () => scroll(page, planned.area, planned.direction);
+        const target = await this.#target(planned.box, answered, isLast);
+        return target && (() => (target.point ?? target.locator)[planned.action]({ timeout: remainingMs() }));
+      });
+      await perform();
     });
-    await perform();
   }
 
   /** What `expect(vision).toSee` asks. */
-  sees(description: string): Promise<questions.Judgement> {
-    return this.#asker.ask(questions.isShown(description), (answer) => sure(answer).reply);
+  sees(description: string): Promise<questions.YesOrNo> {
+    const request = new VisionRequest(this.#context, questions.isShown(description));
+    return this.#reportingErrors(() => request.send((answered) => requireConfidence(answered).reply));
   }
 
   /** Text from pixels. A region is a box in the viewport, or a locator, which is scrolled into view. */
-  async read(description: string, within?: Box | Locator | { region?: Box | Locator }): Promise<string> {
-    const region = await this.#region(within && ('x' in within || 'click' in within) ? within : within?.region);
-    const conclude = (answer: Answer<{ found: boolean; text: string; confidence: number }>) => {
-      if (!answer.reply.found) throw new VisionError('not-found', 'The model does not see it.');
-      return sure(answer).reply.text;
-    };
-    return this.#asker.ask(questions.textOf(description), conclude, { region });
+  read(description: string, within?: Box | Locator | { region?: Box | Locator }): Promise<string> {
+    return this.#reportingErrors(async () => {
+      const region = await this.#region(within && ('x' in within || 'click' in within) ? within : within?.region);
+      return new VisionRequest(this.#context, questions.textOf(description), { region }).send((answered) => {
+        if (!answered.reply.found) throw new VisionError('not-found', 'The model does not see it.');
+        return requireConfidence(answered).reply.text;
+      });
+    });
   }
 
   /** The controls in view, each with the model's confidence, however low. */
-  elements(): Promise<questions.Control[]> {
-    return this.#asker.ask(questions.allControls(), async ({ reply, shot, deadline }) => {
-      const barred = await deadline.race(this.options.offLimits.boxes());
-      return reply.elements
-        .map((control) => ({ ...control, box: shot.toViewport(control.box) }))
-        .filter(({ box }) => !barred.some((area) => contains(area, centre(box))));
-    });
+  elements(): Promise<questions.ListedControl[]> {
+    const request = new VisionRequest(this.#context, questions.allControls());
+    return this.#reportingErrors(() =>
+      request.send(async ({ reply, screenshot, deadline }) => {
+        const offLimits = await beforeDeadline(deadline, this.options.offLimits.boxes());
+        return reply.elements
+          .map((control) => ({ ...control, box: screenshot.toViewport(control.box) }))
+          .filter(({ box }) => !offLimits.some((area) => contains(area, centre(box))));
+      }),
+    );
   }
 
   /** Which of `choices` (name: meaning) the page shows, and the words on it that say so. */
   choose<Choice extends string>(subject: string, choices: Record<Choice, string>) {
-    return this.#asker.ask(questions.whichOf(subject, choices), (answer) => {
-      const { choice, quote } = sure(answer).reply;
-      return { choice, quote };
-    });
+    const request = new VisionRequest(this.#context, questions.whichOf(subject, choices));
+    return this.#reportingErrors(() =>
+      request.send((answered) => {
+        const { choice, quote } = requireConfidence(answered).reply;
+        return { choice, quote };
+      }),
+    );
   }
 
   /** A masked screenshot to give to `changed` later. It costs no call. */
-  screenshot(): Promise<Shot> {
-    return this.camera.shoot(new Deadline(this.options.remainingMs()));
+  screenshot(): Promise<MaskedScreenshot> {
+    const { screenshotter, remainingMs } = this.#context;
+    return this.#reportingErrors(() => withTimeLimit(remainingMs(), (deadline) => screenshotter.take(deadline)));
+  }
+
+  /** Lets `changed` take a plain `page.screenshot()` too, until the function that this returns is called. */
+  followScreenshots(): () => void {
+    return this.#context.screenshotter.follow(this.options.remainingMs);
   }
 
   /** Whether `description` happened between `before` and now. */
-  async changed(before: Shot | Buffer, description: string): Promise<boolean> {
-    const masked = before instanceof Shot ? before : this.camera.recall(before);
-    const question = questions.hasChanged(description);
-    return this.#asker.ask(question, (answer) => sure(answer).reply.answer, { before: masked });
+  changed(before: MaskedScreenshot | Buffer, description: string): Promise<boolean> {
+    return this.#reportingErrors(() => {
+      const masked = before instanceof MaskedScreenshot ? before : this.#context.screenshotter.mask(before);
+      const request = new VisionRequest(this.#context, questions.hasChanged(description), { before: masked });
+      return request.send((answered) => requireConfidence(answered).reply.answer);
+    });
   }
 
-  /** Asks once more if the thing moved while the model was looking, which `conclude` tells by giving nothing. */
-  async #aim<Reply, Result>(
+  async #reportingErrors<T>(work: () => Promise<T>): Promise<T> {
+    try {
+      return await work();
+    } catch (error) {
+      if (error instanceof VisionError) this.options.onError?.(error);
+      throw error;
+    }
+  }
+
+  /** Asks a second time if `conclude` gives nothing, which means that the thing moved while the model looked. */
+  async #askAgainIfMoved<Reply, Result>(
     question: questions.Question<Reply>,
-    conclude: (answer: Answer<Reply>, isLast: boolean) => Promise<Result | undefined>,
+    conclude: (answered: Answered<Reply>, isLast: boolean) => Promise<Result | undefined>,
   ): Promise<Result> {
     for (let isLast = false; ; isLast = true) {
-      const result = await this.#asker.ask(question, (answer) => conclude(answer, isLast));
+      const result = await new VisionRequest(this.#context, question).send((answered) => conclude(answered, isLast));
       if (result) return result;
     }
   }
 
-  async #target(box: Box, { shot, deadline }: Answer<unknown>, isLast: boolean): Promise<Target | undefined> {
+  async #target(box: Box, { screenshot, deadline }: Answered<unknown>, isLast: boolean): Promise<Target | undefined> {
     const { page, offLimits } = this.options;
-    const place = shot.toViewport(box);
-    const now = await this.camera.shoot(deadline);
-    if ((await deadline.race(offLimits.boxes())).some((area) => contains(area, centre(place)))) {
+    const place = screenshot.toViewport(box);
+    const now = await this.#context.screenshotter.take(deadline);
+    if ((await beforeDeadline(deadline, offLimits.boxes())).some((area) => contains(area, centre(place)))) {
       throw new VisionError('off-limits', 'The model pointed at a part of the page that is off limits.');
     }
-    const target = await deadline.race(targetAt(page, place));
+    const target = await beforeDeadline(deadline, targetAt(page, place));
     // What is drawn on a canvas may never stand still.
-    const moved = !target.point && now.picture.crop(box).difference(shot.picture.crop(box)) > MOVED;
+    const moved = !target.point && now.picture.crop(box).difference(screenshot.picture.crop(box)) > MOVED;
     return moved && !isLast ? undefined : target;
   }
 

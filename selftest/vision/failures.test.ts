@@ -3,7 +3,7 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { readVisionUsage, visionUsageFile } from '../../common/vision-usage.js';
 import { visionOutcome } from '../../fixtures/vision.js';
-import { Budget } from '../../vision/budget.js';
+import { DailyLimit } from '../../vision/daily-limit.js';
 import { apiError, message, type MessagesApi } from './messages-api.js';
 import { pointsAt } from './pixels.js';
 import { test } from './vision-test.js';
@@ -73,8 +73,8 @@ test('the daily calls hold across restarts, and start again the next day', async
 });
 
 test('calls made at once cannot overspend, and one that cannot be counted is not made', async ({ folder }) => {
-  const tries = await Promise.allSettled([1, 2, 3, 4, 5].map(() => new Budget(folder, 3).spendCall()));
+  const tries = await Promise.allSettled([1, 2, 3, 4, 5].map(() => new DailyLimit(folder, 3).countCall()));
   expect(tries.filter(({ status }) => status === 'fulfilled')).toHaveLength(3);
   await writeFile(join(folder, 'file'), '');
-  await expect(new Budget(join(folder, 'file', 'below'), 3).spendCall()).rejects.toThrow(/could not be counted/);
+  await expect(new DailyLimit(join(folder, 'file', 'below'), 3).countCall()).rejects.toThrow(/could not be counted/);
 });

@@ -77,8 +77,14 @@ test('leaves an empty field in view, and neither changes the page nor hands it a
 test('sends nothing while a secret keeps moving', async ({ page, api, see }) => {
   await page.setContent(`<p id="p" style="position: absolute">${ESCAPED}</p>
     <script>p.animate({ left: ['0px', '90000px'] }, 900_000)</script>`);
-  await expect((await see(page)).sees('anything')).rejects.toThrow(/did not hold still|No answer came/);
+  const vision = await see(page);
+  await expect(vision.sees('anything')).rejects.toThrow(/did not hold still/);
   expect(api.requests).toEqual([]);
+
+  await page.evaluate(() => document.getAnimations().forEach((animation) => animation.cancel()));
+  api.answer = pointsAt('green');
+  await vision.sees('anything');
+  expect(boxOf(api.calls[0]!.image, 'magenta')).not.toBeNull();
 });
 
 test.describe('a screenshot that the flow took itself', () => {
@@ -87,7 +93,7 @@ test.describe('a screenshot that the flow took itself', () => {
   test('is masked as the page was then, or else refused', async ({ page, api, see }) => {
     await page.setContent(`${STYLE}<p class="s" style="margin: 150px">${ESCAPED}`);
     const vision = await see(page);
-    const stop = vision.camera.followScreenshots(() => 60_000);
+    const stop = vision.followScreenshots();
     const before = await page.screenshot();
     const part = await page.locator('p').screenshot();
     stop();

@@ -2,7 +2,7 @@ import { expect } from '@playwright/test';
 import { visionOutcome } from '../../fixtures/vision.js';
 import { backedFailure, talksToTheModel } from '../../pages/vision-fallback/reading.js';
 import { allows, asksToType } from '../../vision/action.js';
-import { fittingScale } from '../../vision/shot.js';
+import { fittingScale } from '../../vision/masked-screenshot.js';
 import { VisionError } from '../../vision/vision-error.js';
 import { test } from '../support/test.js';
 

@@ -2,18 +2,18 @@ import type { Frame } from '@playwright/test';
 import { project, type Box, type Position } from '../browser/box.js';
 
 /** Where a frame's viewport begins in the page's, and how much CSS has scaled it. */
-export interface FrameSpace extends Position {
+export interface FramePlacement extends Position {
   scale: number;
   /** Set when CSS has transformed the frame, and so may have turned it too: all the room that it takes up. */
   transformed?: Box;
 }
 
 /** Undefined for a frame that takes up no room. */
-export async function frameSpace(frame: Frame): Promise<FrameSpace | undefined> {
+export async function framePlacement(frame: Frame): Promise<FramePlacement | undefined> {
   const parent = frame.parentFrame();
   if (!parent) return { x: 0, y: 0, scale: 1 };
-  const outer = await frameSpace(parent);
-  const inner = await (await frame.frameElement()).evaluate(spaceInParent);
+  const outer = await framePlacement(parent);
+  const inner = await (await frame.frameElement()).evaluate(placementInParent);
   if (!outer || !inner) return undefined;
   return {
     x: outer.x + inner.x * outer.scale,
@@ -24,7 +24,7 @@ export async function frameSpace(frame: Frame): Promise<FrameSpace | undefined> 
 }
 
 // Runs in the page.
-function spaceInParent(owner: HTMLElement): FrameSpace | undefined {
+function placementInParent(owner: HTMLElement): FramePlacement | undefined {
   const { x, y, width, height } = owner.getBoundingClientRect();
   if (width === 0) return undefined;
   const { paddingLeft, paddingTop } = getComputedStyle(owner);

@@ -1,7 +1,7 @@
 /** A run of text or an element, as the page shows it. */
-export interface Piece {
-  /** The browser's id of the node that takes up the room. */
-  node: number;
+export interface ShownNode {
+  /** The browser's id of the node that is laid out for it. */
+  id: number;
   /** A text's words, or a field's value. */
   text: string;
   element?: ShownElement;
@@ -29,37 +29,37 @@ export interface Masking {
 const MIN_LOOSE_LENGTH = 4;
 const DRAWN_ATTRIBUTES = ['placeholder', 'alt', 'label'];
 
-/** The nodes to mask, among the pieces of one document in reading order. */
-export function privateNodes(pieces: Piece[], known: string[], masking: Masking): number[] {
-  const secrets = known.map(loose).filter((secret) => secret.length >= MIN_LOOSE_LENGTH);
-  const tells = (text: string) =>
-    text.trim() !== '' && (masking.scrub(text) !== text || secrets.some((secret) => loose(text).includes(secret)));
-  const halfTyped = (value: string) =>
+/** The ids of the nodes to mask, among those of one document in reading order. */
+export function privateNodes(nodes: ShownNode[], known: string[], masking: Masking): number[] {
+  const secrets = known.map(normalise).filter((secret) => secret.length >= MIN_LOOSE_LENGTH);
+  const holdsSecret = (text: string) =>
+    text.trim() !== '' && (masking.scrub(text) !== text || secrets.some((secret) => normalise(text).includes(secret)));
+  const startsSecret = (value: string) =>
     value.length >= MIN_LOOSE_LENGTH && secrets.some((secret) => secret.startsWith(value));
   const isPrivate = (element: ShownElement) =>
     masking.hides(element) ||
-    halfTyped(loose(element.value)) ||
-    DRAWN_ATTRIBUTES.some((name) => tells(element.attributes[name] ?? ''));
+    startsSecret(normalise(element.value)) ||
+    DRAWN_ATTRIBUTES.some((name) => holdsSecret(element.attributes[name] ?? ''));
 
-  const found = pieces.filter(({ text, element }) => tells(text) || (element && isPrivate(element)));
-  return [...new Set([...found, ...spelling(pieces, secrets)].map(({ node }) => node))];
+  const found = nodes.filter(({ text, element }) => holdsSecret(text) || (element && isPrivate(element)));
+  return [...new Set([...found, ...spellingTogether(nodes, secrets)].map(({ id }) => id))];
 }
 
-/** The pieces that spell a secret together, such as a highlighted text or a code in six boxes. */
-function spelling(pieces: Piece[], secrets: string[]): Piece[] {
+/** The nodes that spell a secret together, such as a highlighted text or a code in six boxes. */
+function spellingTogether(nodes: ShownNode[], secrets: string[]): ShownNode[] {
   let whole = '';
-  const spans = pieces.map((piece) => ({ piece, start: whole.length, end: (whole += loose(piece.text)).length }));
-  const found: Piece[] = [];
+  const spans = nodes.map((shown) => ({ shown, start: whole.length, end: (whole += normalise(shown.text)).length }));
+  const found: ShownNode[] = [];
   for (const secret of secrets) {
     for (let at = whole.indexOf(secret); at >= 0; at = whole.indexOf(secret, at + 1)) {
       const touched = spans.filter(({ start, end }) => start < end && start < at + secret.length && end > at);
-      found.push(...touched.map(({ piece }) => piece));
+      found.push(...touched.map(({ shown }) => shown));
     }
   }
   return found;
 }
 
-function loose(text: string): string {
+function normalise(text: string): string {
   return text
     .normalize('NFKC')
     .replace(/[\s\p{Cf}]/gu, '')

@@ -2,7 +2,7 @@ import { clip, grow, project, type Box, type Position } from '../browser/box.js'
 import { Picture, type Colour } from './picture.js';
 import { VisionError } from './vision-error.js';
 
-export const MASK_COLOUR: Colour = [255, 0, 255];
+const MASK_COLOUR: Colour = [255, 0, 255];
 /** Glyphs and their shadows reach a little outside their boxes. */
 const MASK_MARGIN_PX = 3;
 // The lowest limits of any model. The API shrinks a larger image, and coordinates then refer to what it made of it.
@@ -10,21 +10,22 @@ const MAX_SIDE_PX = 1568;
 const MAX_TILES = 1568;
 const TILE_PX = 28;
 
-/** How the page lay when a screenshot was taken, in CSS pixels of its viewport. */
-export interface Layout {
+/** The viewport's width and the boxes to mask when a screenshot was taken, in CSS pixels. */
+export interface MaskLayout {
   width: number;
   masks: Box[];
 }
 
-/** A masked screenshot that no model will shrink, with the way from its pixels back to the page. */
-export class Shot {
+/** What the model is shown. It is small enough that no model shrinks it, so its coordinates map back to the page. */
+export class MaskedScreenshot {
   private constructor(
     readonly picture: Picture,
     private readonly pixelsPerCss: number,
     private readonly origin: Position,
   ) {}
 
-  static develop(png: Buffer, { width, masks }: Layout, region?: Box): Shot {
+  /** Paints over the private parts, crops to `region` and shrinks to the API's limits. */
+  static fromPng(png: Buffer, { width, masks }: MaskLayout, region?: Box): MaskedScreenshot {
     const raw = Picture.fromPng(png);
     const density = raw.width / width;
     const covers = masks.map((box) => project(grow(box, MASK_MARGIN_PX), density));
@@ -32,7 +33,7 @@ export class Shot {
     if (!part.width || !part.height) throw new VisionError('not-found', 'The region lies outside the viewport.');
     const scale = fittingScale(part);
     const picture = raw.fill(covers, MASK_COLOUR).crop(part).shrink(scale);
-    return new Shot(picture, density * scale, project(part, 1 / density));
+    return new MaskedScreenshot(picture, density * scale, project(part, 1 / density));
   }
 
   /** From this picture's pixels to CSS pixels of the viewport. */

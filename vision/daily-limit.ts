@@ -4,17 +4,17 @@ import { replaceFile } from '../common/replace-file.js';
 import { NO_USAGE, readVisionUsage, visionUsageFile, type VisionTally } from '../common/vision-usage.js';
 import { VisionError } from './vision-error.js';
 
-export type Tokens = Omit<VisionTally, 'calls'>;
+export type TokenCount = Omit<VisionTally, 'calls'>;
 
-/** The day's allowance of calls, kept on disk so that it holds across restarts and processes. */
-export class Budget {
+/** The limit on calls a day, kept on disk so that it holds across restarts and processes. */
+export class DailyLimit {
   constructor(
     private readonly folder: string,
     private readonly dailyCalls: number,
   ) {}
 
   /** Counts a call before it is sent, so that a crash cannot lose it. A call that cannot be counted is not made. */
-  async spendCall(): Promise<void> {
+  async countCall(): Promise<void> {
     try {
       await this.#add({ ...NO_USAGE, calls: 1 });
     } catch (error) {
@@ -24,7 +24,7 @@ export class Budget {
   }
 
   /** An answer that is paid for is worth using even if its cost cannot be written down. */
-  async noteTokens(tokens: Tokens): Promise<void> {
+  async countTokens(tokens: TokenCount): Promise<void> {
     await this.#add({ calls: 0, ...tokens }).catch(() => undefined);
   }
 
