@@ -7,7 +7,6 @@ RUN npm ci --ignore-scripts --no-audit --no-fund
 COPY . .
 RUN npm run build \
     && npm prune --omit=dev --ignore-scripts --no-audit --no-fund \
-    && node --require ./dist/infra/code-cache.cjs node_modules/@playwright/test/cli.js --version \
     && chmod -R a+rX /app && chmod 755 infra/entrypoint.sh \
     && ln -s /app node_modules/loginwatch
 

@@ -1,11 +1,10 @@
+import { unescape } from 'node:querystring';
 import { SECOND } from '../common/duration.js';
-import { HttpError, isSuccess, request, type HttpReply } from '../common/http.js';
+import { HttpError, isSuccess, parseRetryAfter, request, type HttpReply } from '../common/http.js';
 import { plainLine } from '../common/plain-text.js';
-import { parseRetryAfter } from '../common/retry-after.js';
 import { Secrets } from '../common/secrets.js';
 import type { GeneralSettings } from '../common/settings/schema.js';
 import { secretValues } from '../common/settings/secret-values.js';
-import { decodePart } from '../common/url.js';
 import type { Alert } from './alert.js';
 import type { Line } from './channel.js';
 import type { Destination } from './destinations.js';
@@ -72,8 +71,8 @@ function explain(reply: HttpReply, url: URL, settings: GeneralSettings): string 
   const words = description ?? message ?? error ?? (/^\w{1,40}$/.test(reply.text) ? reply.text : '');
   if (!words) return isSuccess(reply) ? ', but nothing was sent on' : '';
   // Servers like to quote the address, and parts of it may be too short for the scrubber to know.
-  const parts = [url.host, url.password, ...url.pathname.split('/'), ...url.searchParams.values()].map(decodePart);
-  const quoted = decodePart(words).toLowerCase();
+  const parts = [url.host, url.password, ...url.pathname.split('/'), ...url.searchParams.values()].map(unescape);
+  const quoted = unescape(words).toLowerCase();
   if (parts.some((part) => part.length > 2 && quoted.includes(part.toLowerCase()))) return '';
   return `, "${plainLine(new Secrets(secretValues(settings)).scrub(words), 120)}"`;
 }

@@ -6,7 +6,7 @@ import { mkdirSync, mkdtempSync, readdirSync, readFileSync, readlinkSync, rmSync
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { builtFile } from '../common/built-file.js';
+import { builtFile } from '../system/built-file.js';
 import type { Fault } from '../demo/faults.js';
 import { json, listen } from '../demo/http.js';
 import { startDemoSite } from '../demo/site.js';

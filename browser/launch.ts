@@ -3,9 +3,8 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { CHROME_FLAGS } from './internals/chrome-flags.js';
-import { findDisplay } from '../infra/display.js';
-import { findBrowser } from '../infra/find-browser.js';
-import { startXvfb, type Xvfb } from '../infra/xvfb.js';
+import { findDisplay, startXvfb, type Xvfb } from '../system/display.js';
+import { findBrowser } from './find-browser.js';
 
 export interface ChromeOptions {
   /** Default: the Chrome, Chromium or Edge that is found. */

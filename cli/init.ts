@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { accessSync, constants, existsSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { sendTestAlert } from '../alerts/test-alert.js';
-import { builtFile } from '../common/built-file.js';
+import { builtFile } from '../system/built-file.js';
 import { replaceFile } from '../common/replace-file.js';
 import { loadSettings } from '../common/settings/load.js';
 import type { Settings } from '../common/settings/schema.js';

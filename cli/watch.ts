@@ -2,7 +2,7 @@ import { failed } from '../alerts/outbox.js';
 import { formatDuration } from '../common/duration.js';
 import { loadSettings } from '../common/settings/load.js';
 import { UsageError } from '../common/usage-error.js';
-import { staySmall } from '../infra/stay-small.js';
+import { preferLowMemory } from '../system/low-memory.js';
 import { resolveFlow } from '../scheduler/attempt/flow.js';
 import type { Engine } from '../scheduler/engine.js';
 import { Watch } from '../scheduler/watch.js';
@@ -19,7 +19,7 @@ export async function run({ args, envFile, stay }: Invocation): Promise<number> 
 }
 
 export function runWatch(session: Session): Promise<number> {
-  staySmall();
+  preferLowMemory();
   return withEngine(session, async (engine) => {
     const { ledger } = engine;
     const reportedBefore = ledger.state.ended?.closed;

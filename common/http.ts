@@ -1,10 +1,10 @@
-import type { Readable } from 'node:stream';
+import { unescape } from 'node:querystring';
 import type { Dispatcher } from 'undici';
 import { formatDuration, SECOND } from './duration.js';
-import { isLoopback } from './loopback.js';
-import { decodePart, withScheme } from './url.js';
+import { isLoopback, withScheme } from './url.js';
+import { within } from './wait.js';
 
-const MAX_BODY_BYTES = 64 * 1024;
+const MAX_BODY_BYTES = 1024 * 1024;
 const BODY_WAIT = 3 * SECOND;
 const CAUSES: [RegExp, string][] = [
   [/ENOTFOUND|EAI_/, 'the host name was not found'],
@@ -33,7 +33,7 @@ export interface HttpReply {
   status: number;
   /** Names in lower case. */
   headers: Record<string, string | undefined>;
-  /** The start of the body. */
+  /** Empty when the body is over 1 MB, cut off or stalled. The status stands all the same. */
   text: string;
 }
 
@@ -54,7 +54,11 @@ export async function request(address: string | URL, options: HttpRequest = {}):
   try {
     options.signal?.throwIfAborted();
     const url = new URL(address);
-    dispatcher = new undici.EnvHttpProxyAgent(proxyOptions(url, env));
+    dispatcher = new undici.EnvHttpProxyAgent({
+      ...proxyOptions(url, env),
+      // As a plain option, the limit would not reach a request through a proxy.
+      factory: (origin, given) => new undici.Client(origin, { ...given, maxResponseSize: MAX_BODY_BYTES }),
+    });
     const headers = { 'user-agent': 'loginwatch', ...basicAuthentication(url), ...options.headers };
     const reply = await dispatcher.request({
       origin: url.origin,
@@ -66,7 +70,11 @@ export async function request(address: string | URL, options: HttpRequest = {}):
     return {
       status: reply.statusCode,
       headers: Object.fromEntries(Object.entries(reply.headers).map(([name, value]) => [name, value?.toString()])),
-      text: await readStart(reply.body),
+      text:
+        (await within(
+          BODY_WAIT,
+          reply.body.text().catch(() => ''),
+        )) ?? '',
     };
   } catch (error) {
     throw new HttpError(deadline.aborted ? `no reply within ${formatDuration(timeoutMs)}` : describeFailure(error));
@@ -78,6 +86,16 @@ export async function request(address: string | URL, options: HttpRequest = {}):
 
 export function isSuccess({ status }: HttpReply): boolean {
   return status >= 200 && status < 300;
+}
+
+/** The wait that a Retry-After header asks for, in milliseconds. */
+export function parseRetryAfter(header: string | undefined, now = Date.now()): number | undefined {
+  const text = header?.trim() ?? '';
+  if (/^\d+(\.\d+)?$/.test(text)) return Math.min(Math.ceil(Number(text) * SECOND), Number.MAX_SAFE_INTEGER);
+  // Date.parse accepts nearly anything, and reads the zoneless legacy form as local time.
+  if (!/^[a-z]{3}.*\d\d:\d\d:\d\d/i.test(text)) return undefined;
+  const at = Date.parse(/GMT$/i.test(text) ? text : `${text} GMT`);
+  return Number.isNaN(at) ? undefined : Math.max(0, at - now);
 }
 
 /** Checks that a server is there without asking anything of it: any request might set off a webhook. Throws only HttpError. */
@@ -118,25 +136,8 @@ function proxyOptions(url: URL, env: NodeJS.ProcessEnv) {
 function basicAuthentication({ username, password }: URL): Record<string, string> {
   if (!username && !password) return {};
   return {
-    authorization: `Basic ${Buffer.from(`${decodePart(username)}:${decodePart(password)}`).toString('base64')}`,
+    authorization: `Basic ${Buffer.from(`${unescape(username)}:${unescape(password)}`).toString('base64')}`,
   };
-}
-
-async function readStart(body: Readable): Promise<string> {
-  const chunks: Buffer[] = [];
-  let size = 0;
-  const timer = setTimeout(() => body.destroy(), BODY_WAIT);
-  try {
-    for await (const chunk of body as AsyncIterable<Buffer>) {
-      chunks.push(chunk);
-      size += chunk.length;
-      if (size >= MAX_BODY_BYTES) break;
-    }
-  } catch {
-    // The status stands, even if the body never ends.
-  }
-  clearTimeout(timer);
-  return Buffer.concat(chunks).toString('utf8', 0, MAX_BODY_BYTES);
 }
 
 function describeFailure(error: unknown): string {

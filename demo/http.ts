@@ -3,7 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { createServer, type IncomingHttpHeaders } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
-import { builtFile } from '../common/built-file.js';
+import { builtFile } from '../system/built-file.js';
 
 export interface Request {
   /** The method and the path, as in "POST /session". */

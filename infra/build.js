@@ -9,6 +9,7 @@ import { fileURLToPath } from 'node:url';
 
 /** What is run or imported by its path. */
 const ENTRIES = [
+  'browser/find-browser.ts',
   'cli/main.ts',
   'common/settings/load.ts',
   'demo/global-setup.ts',
@@ -19,10 +20,11 @@ const ENTRIES = [
   'report/attempt-reporter.ts',
   'report/scrub-reporter.ts',
   'status/health-check.ts',
+  'system/find-program.ts',
   'tests/login.spec.ts',
 ];
 /** Libraries that every attempt loads. The others stay in node_modules. */
-const BUNDLED = ['fastest-levenshtein', 'fflate', 'otpauth', 'zod'];
+const BUNDLED = ['@exodus/bytes', 'fastest-levenshtein', 'fflate', 'otpauth', 'zod'];
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const dist = join(root, 'dist');
@@ -48,9 +50,10 @@ async function bundle() {
   const parse = JSON.parse;
   const { dependencies } = parse(readFileSync(join(root, 'package.json'), 'utf8'));
   const external = Object.keys(dependencies).filter((name) => !BUNDLED.includes(name));
-  const common = /** @type {const} */ ({ absWorkingDir: root, platform: 'node', target: 'node20.19' });
   await build({
-    ...common,
+    absWorkingDir: root,
+    platform: 'node',
+    target: 'node20.19',
     entryPoints: ENTRIES,
     bundle: true,
     splitting: true,
@@ -59,7 +62,6 @@ async function bundle() {
     outdir: dist,
     chunkNames: 'chunks/[name]-[hash]',
   });
-  await build({ ...common, entryPoints: ['infra/code-cache.cts'], outfile: join(dist, 'infra/code-cache.cjs') });
 }
 
 /** By content, since git and archives do not keep the times of files. */
@@ -68,7 +70,9 @@ function fingerprint() {
   const parse = JSON.parse;
   const { include } = parse(readFileSync(join(root, 'tsconfig.build.json'), 'utf8'));
   const hash = createHash('sha256');
-  for (const file of [...include, 'package.json', 'tsconfig.json', 'tsconfig.build.json'].flatMap(filesIn)) {
+  for (const file of [...include, 'infra/build.js', 'package.json', 'tsconfig.json', 'tsconfig.build.json'].flatMap(
+    filesIn,
+  )) {
     hash.update(file).update(readFileSync(join(root, file)));
   }
   return hash.digest('hex');

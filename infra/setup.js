@@ -2,7 +2,6 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { findBrowser, findProgram } from './find-browser.js';
 
 // Sets up what a fresh clone lacks, and is silent when nothing is missing. It runs before any dependency exists.
 // With --selftest it also provides what only the self-tests need.
@@ -10,7 +9,7 @@ import { findBrowser, findProgram } from './find-browser.js';
 const root = fileURLToPath(new URL('..', import.meta.url));
 const selftest = process.argv.includes('--selftest');
 const linux = process.platform === 'linux';
-const hasApt = linux && !!findProgram('apt-get');
+const hasApt = linux && spawnSync('apt-get', ['--version']).status === 0;
 const canInstall = hasApt && process.getuid?.() === 0;
 
 try {
@@ -44,6 +43,10 @@ function installDependencies() {
 }
 
 async function providePrograms() {
+  /** @type {typeof import('../browser/find-browser.js')} */
+  const { findBrowser } = await importBuilt('browser/find-browser.js');
+  /** @type {typeof import('../system/find-program.js')} */
+  const { findProgram } = await importBuilt('system/find-program.js');
   const { BROWSER_PATH, BROWSER_CDP_URL, BROWSER_HEADLESS } = await browserSettings();
   const launches = selftest || !BROWSER_CDP_URL;
   // A BROWSER_PATH that is wrong is reported by the command that uses it.
@@ -82,12 +85,21 @@ function installPackages(packages) {
  */
 async function browserSettings() {
   try {
-    /** @type {Promise<typeof import('../common/settings/load.js')>} */
-    const loading = import(new URL('../dist/common/settings/load.js', import.meta.url).href);
-    return (await loading).loadGeneralSettings(selftest ? { envFile: false } : {});
+    /** @type {typeof import('../common/settings/load.js')} */
+    const { loadGeneralSettings } = await importBuilt('common/settings/load.js');
+    return loadGeneralSettings(selftest ? { envFile: false } : {});
   } catch {
     return { BROWSER_PATH: process.env.BROWSER_PATH };
   }
+}
+
+/**
+ * @template Module
+ * @param {string} path
+ * @returns {Promise<Module>}
+ */
+function importBuilt(path) {
+  return import(new URL(`../dist/${path}`, import.meta.url).href);
 }
 
 /** Ubuntu's "chromium" is a snap, which neither installs in a container nor sees an attempt's temp folder. */

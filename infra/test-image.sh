@@ -16,7 +16,7 @@ trap 'buildah rm "$container" >/dev/null' EXIT
 # "buildah run" ignores the entry point, so the test reads it from the image's configuration and starts it itself.
 config=$(buildah inspect --type image "$image")
 inside() {
-  buildah run --volume "$PWD/infra/test-image.js:/test.mjs:ro" "${@:2}" "$container" -- node /test.mjs "$1" "$config"
+  buildah run --volume "$PWD/selftest/image/scenarios.js:/test.mjs:ro" "${@:2}" "$container" -- node /test.mjs "$1" "$config"
 }
 
 inside default

@@ -6,7 +6,7 @@ import { workPaths, type AttemptJob } from '../common/attempt-job.js';
 import { errorResult } from '../common/attempt.js';
 import { appendEvent } from '../common/events.js';
 import { plainLine } from '../common/plain-text.js';
-import { killRecorded, killTree, recordChildren } from '../infra/processes.js';
+import { killRecorded, killTree, recordChildren } from '../system/processes.js';
 import { LearnedSecrets } from './learned-secrets.js';
 
 type Plan = Parameters<NonNullable<Reporter['preprocess']>>[0];

@@ -1,6 +1,5 @@
 import { HOUR, SECOND } from '../common/duration.js';
-import { request, type HttpReply } from '../common/http.js';
-import { parseRetryAfter } from '../common/retry-after.js';
+import { parseRetryAfter, request, type HttpReply } from '../common/http.js';
 import type { Settings } from '../common/settings/schema.js';
 import type { State } from './state.js';
 import { heldUntil } from './timing.js';

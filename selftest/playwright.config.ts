@@ -1,6 +1,6 @@
 import { defineConfig } from '@playwright/test';
 import { CHROME_FLAGS } from '../browser/internals/chrome-flags.js';
-import { findBrowser } from '../infra/find-browser.js';
+import { findBrowser } from '../browser/find-browser.js';
 
 export default defineConfig({
   testMatch: '**/*.test.ts',

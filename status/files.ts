@@ -3,7 +3,7 @@ import { realpath, stat } from 'node:fs/promises';
 import type { ServerResponse } from 'node:http';
 import { extname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { builtFile } from '../common/built-file.js';
+import { builtFile } from '../system/built-file.js';
 import { Refusal } from './reply.js';
 
 export const ASSETS = builtFile('status/assets');

@@ -1,7 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import { isIP } from 'node:net';
 import { hostname } from 'node:os';
-import { isLoopback } from '../common/loopback.js';
+import { isLoopback } from '../common/url.js';
 import type { GeneralSettings } from '../common/settings/schema.js';
 import { Pass } from './pass.js';
 import { Refusal } from './reply.js';

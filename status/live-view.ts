@@ -1,9 +1,9 @@
 import type { IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
-import { isLoopback } from '../common/loopback.js';
+import { isLoopback } from '../common/url.js';
 import type { GeneralSettings } from '../common/settings/schema.js';
-import { findProgram } from '../infra/find-browser.js';
-import { startVnc, type Screen, type Vnc } from '../infra/vnc.js';
+import { findProgram } from '../system/find-program.js';
+import { startVnc, type Screen, type Vnc } from '../system/vnc.js';
 import type { WatchControl } from '../scheduler/snapshot.js';
 import { Pass } from './pass.js';
 import { Refusal } from './reply.js';

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { isLoopback } from '../common/loopback.js';
+import { isLoopback } from '../common/url.js';
 import type { GeneralSettings } from '../common/settings/schema.js';
 
 export const TOKEN_FILE = 'status-token';

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
-import { builtFile } from '../../common/built-file.js';
+import { builtFile } from '../../system/built-file.js';
 
 export const BIN = builtFile('cli/main.js');
 

@@ -2,8 +2,9 @@ import { chromium } from '@playwright/test';
 import { SECOND } from '../../common/duration.js';
 import type { GeneralSettings } from '../../common/settings/schema.js';
 import { launchChrome, NoBrowserError } from '../../browser/launch.js';
-import { findDisplay, type Display } from '../../infra/display.js';
-import { findBrowser, findProgram } from '../../infra/find-browser.js';
+import { findDisplay, type Display } from '../../system/display.js';
+import { findBrowser } from '../../browser/find-browser.js';
+import { findProgram } from '../../system/find-program.js';
 import type { Finding } from './finding.js';
 
 /** Really starts the browser: one that is there may still lack a library or its screen. */

@@ -1,5 +1,5 @@
-import { UNREADABLE } from '../../common/settings/decode.js';
-import { envLine } from '../../common/settings/env-value.js';
+import { UNREADABLE } from '../../common/settings/text-file.js';
+import { envLine } from '../../common/settings/env-file.js';
 import { settingsSchema, type SettingName } from '../../common/settings/schema.js';
 import type { Dialogue, Question } from './dialogue.js';
 

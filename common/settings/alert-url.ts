@@ -1,5 +1,5 @@
 import { withScheme } from '../url.js';
-import { readAddress, Refusal } from './values.js';
+import { readAddress, InvalidValue } from './values.js';
 
 export const CHANNEL_KINDS = ['webhook', 'slack', 'discord', 'ntfy', 'telegram', 'teams', 'apprise'] as const;
 export type ChannelKind = (typeof CHANNEL_KINDS)[number];
@@ -29,7 +29,7 @@ export function readAlertUrls(text: string): string[] {
     try {
       return readAlertUrl(one);
     } catch (error) {
-      throw all.length > 1 ? new Refusal(`address ${index + 1} ${(error as Refusal).message}`) : error;
+      throw all.length > 1 ? new InvalidValue(`address ${index + 1} ${(error as InvalidValue).message}`) : error;
     }
   });
 }
@@ -38,14 +38,16 @@ function readAlertUrl(text: string): string {
   const prefix = PREFIX.exec(text)?.[0] ?? '';
   const rest = text.slice(prefix.length);
   if (/^(?!https?:)[\w+-]+:\/\//i.test(rest)) {
-    throw new Refusal(`must start with https://, alone or after one of ${CHANNEL_KINDS.join('+, ')}+`);
+    throw new InvalidValue(`must start with https://, alone or after one of ${CHANNEL_KINDS.join('+, ')}+`);
   }
   const address = readAddress(rest, 'https://ntfy.sh/your-topic');
   const { kind } = splitAlertUrl(prefix + address);
   const { pathname, searchParams } = new URL(address);
-  if (kind === 'ntfy' && pathname === '/') throw new Refusal('needs a topic, as in https://ntfy.sh/your-topic');
+  if (kind === 'ntfy' && pathname === '/') throw new InvalidValue('needs a topic, as in https://ntfy.sh/your-topic');
   if (kind === 'telegram' && !(pathname.includes('/bot') && searchParams.get('chat_id'))) {
-    throw new Refusal('needs a token and a chat, as in https://api.telegram.org/botTOKEN/sendMessage?chat_id=CHAT');
+    throw new InvalidValue(
+      'needs a token and a chat, as in https://api.telegram.org/botTOKEN/sendMessage?chat_id=CHAT',
+    );
   }
   return prefix + address;
 }

@@ -1,11 +1,13 @@
-import { decode } from './decode.js';
-import { readValue } from './env-value.js';
 import type { Problem } from './problems.js';
 import { isSettingName } from './schema.js';
+import { decode, UNREADABLE } from './text-file.js';
 
 const IGNORED = /^[\s\u200B\u2060]*([#;]|$)/;
 const ASSIGNMENT = /^[\s\u200B\u2060]*(?:(?:export|set)\s+)?([a-z_][\w.-]*)\s*=(.*)$/is;
 const NEXT_SETTING = /^\s*(export\s+)?[A-Z]+(_[A-Z\d]+)*\s*=(?!=*['"]?$)/;
+const INVISIBLE_EDGES = /^[\s\u200B\u2060]+|[\s\u200B\u2060]+$/g;
+const NOTHING_OR_COMMENT = /^[\s\u200B\u2060]*$|^\s+#/;
+const USE_QUOTES = "put the value in 'single quotes'";
 
 export interface EnvFile {
   /** Without the empty ones. */
@@ -31,20 +33,20 @@ export function parseEnvFile(bytes: Uint8Array): EnvFile {
       continue;
     }
 
-    let reading = readValue(name, written);
-    if ('unclosed' in reading && name !== 'LOGIN_PASSWORD') {
+    let parsed = readValue(name, written);
+    if ('unclosed' in parsed && name !== 'LOGIN_PASSWORD') {
       const more = continuation(lines.slice(index + 1), written.trim().charAt(0));
-      reading = readValue(name, [written, ...more].join('\n'));
+      parsed = readValue(name, [written, ...more].join('\n'));
       index += more.length;
     }
-    if ('refusal' in reading) {
+    if ('fix' in parsed) {
       const wayOut = name === 'LOGIN_PASSWORD' ? '; or put the password in a file and set LOGIN_PASSWORD_FILE' : '';
-      file.problems.push({ name, fix: `${where} ${reading.refusal}${wayOut}` });
-    } else if (reading.value) {
-      const replaces = isSettingName(name) && (file.values.get(name) ?? reading.value) !== reading.value;
+      file.problems.push({ name, fix: `${where} ${parsed.fix}${wayOut}` });
+    } else if (parsed.value) {
+      const replaces = isSettingName(name) && (file.values.get(name) ?? parsed.value) !== parsed.value;
       if (replaces) file.warnings.push(`${name} is set more than once; ${where} is used.`);
-      if (reading.warning) file.warnings.push(`${name} on ${where} ${reading.warning}.`);
-      file.values.set(name, reading.value);
+      if (parsed.warning) file.warnings.push(`${name} on ${where} ${parsed.warning}.`);
+      file.values.set(name, parsed.value);
     }
   }
   return file;
@@ -54,4 +56,71 @@ export function parseEnvFile(bytes: Uint8Array): EnvFile {
 function continuation(lines: string[], quote: string): string[] {
   const more = lines.slice(0, lines.findIndex((line) => line.trimEnd().endsWith(quote)) + 1);
   return more.some((line) => NEXT_SETTING.test(line) || /^\s*#/.test(line)) ? [] : more;
+}
+
+/** A value, or why the line can be read in more than one way. Both texts follow "line 3". */
+type ParsedValue = { value: string; warning?: string } | { fix: string; unclosed?: true };
+
+/** Reads what follows the = of a line. Nothing is expanded, and the only escape is \" inside double quotes. */
+function readValue(name: string, written: string): ParsedValue {
+  if (UNREADABLE.test(written)) return { fix: 'has bytes that are not text; save the file as UTF-8' };
+  const text = written.replace(INVISIBLE_EDGES, '');
+  const verbatim = /^'''(.*)'''$/s.exec(text)?.[1];
+  if (verbatim !== undefined) return { value: verbatim };
+  if (/^(`.*`|[‘’“”„].*[‘’“”])$/s.test(text)) {
+    return { fix: `has curly quotes or backticks that may or may not belong to the value; ${USE_QUOTES}` };
+  }
+  return /^['"]/.test(text) ? readQuoted(name, text) : readBare(name, written);
+}
+
+/** A line that `readValue` reads back as exactly this one-line value. */
+export function envLine(name: string, value: string): string {
+  const simple = /^[\w@%+:,./=?-]*$/.test(value);
+  const forms = [...(simple ? [value] : []), ...(value.includes("'") ? [`"${value}"`] : [`'${value}'`])];
+  const form = forms.find((written) => {
+    const parsed = readValue(name, written);
+    return 'value' in parsed && parsed.value === value;
+  });
+  return `${name}=${form ?? `'''${value}'''`}`;
+}
+
+/** Whether any character may belong to the value, and a wrong guess could lock an account. */
+function isPasswordLike(name: string): boolean {
+  if (isSettingName(name)) return name === 'LOGIN_PASSWORD';
+  return /PASS|PWD|SECRET|TOKEN|ANSWER|(^|_)(KEY|PIN|CODE)$/i.test(name) && !name.endsWith('_FILE');
+}
+
+function readQuoted(name: string, text: string): ParsedValue {
+  const quote = text.charAt(0);
+  const exact = isPasswordLike(name);
+  const quotes = [...text.matchAll(new RegExp(quote, 'g'))].map(({ index }) => index).slice(1);
+  const ends = quotes.filter((index) => NOTHING_OR_COMMENT.test(text.slice(index + 1)));
+  const [end] = ends;
+  if (quotes.length === 0) return { fix: 'has no closing quote', unclosed: true };
+  if (end === undefined && !exact) return readBare(name, text);
+
+  const inside = text.slice(1, end);
+  // Shells and other programs each read these their own way.
+  const disputed = quote === '"' ? /\\[\\$`]|\\$|(?<!\\)""/ : /''|\\'|'"'/;
+  if (exact && (ends.length !== 1 || disputed.test(inside))) {
+    return { fix: "has quotes or backslashes that can be read in two ways; put the value in '''three quotes'''" };
+  }
+  return { value: quote === '"' ? inside.replaceAll('\\"', '"') : inside };
+}
+
+function readBare(name: string, written: string): ParsedValue {
+  if (!isPasswordLike(name)) {
+    // "form #go" is a selector, and "Order #1" is a text.
+    const comment = /_(SELECTOR|TEXT|HEADERS|FIELDS)$/.test(name) ? /\s#(\s.*)?$/s : /\s#.*/s;
+    return { value: written.replace(comment, '').replace(INVISIBLE_EDGES, '') };
+  }
+  const value = written.replace(/^[ \t]+/, '').replace(/[ \t]+$/, '');
+  if (/\s#/.test(value) || /^\s+#(\s|$)/.test(written)) {
+    return { fix: `has a # after a space, which may or may not start a comment; ${USE_QUOTES}` };
+  }
+  if (value !== value.replace(INVISIBLE_EDGES, '')) {
+    return { fix: `has an invisible character at one end of the value; remove it, or ${USE_QUOTES}` };
+  }
+  if (!value || written.endsWith(value)) return { value };
+  return { value, warning: `ends in a space, which is left out; if it belongs, ${USE_QUOTES}` };
 }

@@ -1,9 +1,9 @@
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
+import { unescape } from 'node:querystring';
 import { MINUTE, SECOND } from '../duration.js';
-import { isLoopback } from '../loopback.js';
+import { isLoopback } from '../url.js';
 import { isSessionCookie } from '../cookies.js';
-import { withoutUrlCredentials } from './credentials.js';
 import { findMistyped } from './mistyped.js';
 import type { Problem } from './problems.js';
 import { isSettingName, SETTING_NAMES, settingsSchema, type GeneralSettings, type Values } from './schema.js';
@@ -37,7 +37,7 @@ export function examineSettings(source: Source, purpose: 'login' | 'general'): E
   const env = source.env ?? process.env;
   const WATCH_DIR = resolve(values.WATCH_DIR.replace(/^~(?=$|[/\\])/, homedir));
   const HANDOFF_WAIT = values.HANDOFF_WAIT ?? (isAttended(values, variables) ? 3 * MINUTE : 0);
-  const warnings = [...gathered.warnings, ...mistyped.warnings, ...doubts(values, env)];
+  const warnings = [...gathered.warnings, ...mistyped.warnings, ...likelyMistakes(values, env)];
   // A child may have another folder and a display of its own, so these two are settled here.
   const pinned = { ...variables, WATCH_DIR, HANDOFF_WAIT: `${HANDOFF_WAIT}ms` };
   const inEnvironment = problems.some(({ name }) => name === path || (env[name] && !fromFile.has(name)));
@@ -56,8 +56,25 @@ function parseValues(variables: Record<string, string>): { values: Values; inval
   const { data, error } = parse(names);
   if (data) return { values: withoutUrlCredentials(data), invalid: [] };
   const invalid = error.issues.map(({ path, message }) => ({ name: String(path[0]), fix: message }));
-  const sound = Object.entries(variables).filter(([name]) => !invalid.some((problem) => problem.name === name));
-  return { values: parseValues(Object.fromEntries(sound)).values, invalid };
+  const valid = Object.entries(variables).filter(([name]) => !invalid.some((problem) => problem.name === name));
+  return { values: parseValues(Object.fromEntries(valid)).values, invalid };
+}
+
+/**
+ * Takes `user:password@` out of LOGIN_URL, which is shown everywhere. They are the account, unless LOGIN_PASSWORD
+ * is another one: then they are for an HTTP Basic gate in front of the form.
+ */
+function withoutUrlCredentials(values: Values): Values {
+  if (!values.LOGIN_URL) return values;
+  const url = new URL(values.LOGIN_URL);
+  const username = unescape(url.username) || undefined;
+  const password = unescape(url.password) || undefined;
+  url.username = url.password = '';
+  const { LOGIN_USERNAME = username, LOGIN_PASSWORD = password } = values;
+  const isGate = password !== undefined && (LOGIN_PASSWORD !== password || LOGIN_USERNAME !== username);
+  if (!isGate) return { ...values, LOGIN_URL: url.href, LOGIN_USERNAME, LOGIN_PASSWORD };
+  const authorization = `Basic ${Buffer.from(`${username ?? ''}:${password}`).toString('base64')}`;
+  return { ...values, LOGIN_URL: url.href, LOGIN_HEADERS: { authorization, ...values.LOGIN_HEADERS } };
 }
 
 function tooFrequent({ LOGIN_URL, WATCH_EVERY, WATCH_PROBE_EVERY }: Values): Problem[] {
@@ -88,7 +105,7 @@ function missing({ LOGIN_URL, LOGIN_PASSWORD, VISION, ANTHROPIC_API_KEY }: Value
   ].filter((problem) => problem !== false);
 }
 
-function doubts({ LOGIN_KEEP_COOKIES }: Values, env: NodeJS.ProcessEnv): string[] {
+function likelyMistakes({ LOGIN_KEEP_COOKIES }: Values, env: NodeJS.ProcessEnv): string[] {
   const warnings = LOGIN_KEEP_COOKIES.filter(isSessionCookie).map(
     (name) => `LOGIN_KEEP_COOKIES names ${name}, a session cookie. It is not kept: each attempt must sign in afresh.`,
   );

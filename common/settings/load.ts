@@ -8,14 +8,14 @@ import { gatherVariables, type Source } from './variables.js';
 export function loadSettings(source: Source = {}): Settings {
   const examination = examineSettings(source, 'login');
   const { LOGIN_URL, LOGIN_PASSWORD } = examination.settings;
-  if (examination.problems.length > 0 || !LOGIN_URL || !LOGIN_PASSWORD) throw refusal(examination);
+  if (examination.problems.length > 0 || !LOGIN_URL || !LOGIN_PASSWORD) throw settingsError(examination);
   return { ...examination.settings, LOGIN_URL, LOGIN_PASSWORD };
 }
 
 /** For a command that does not sign in. */
 export function loadGeneralSettings(source: Source = {}): GeneralSettings {
   const examination = examineSettings(source, 'general');
-  if (examination.problems.length > 0) throw refusal(examination);
+  if (examination.problems.length > 0) throw settingsError(examination);
   return examination.settings;
 }
 
@@ -25,7 +25,7 @@ export function hasLoginSettings(source: Source = {}): boolean {
   return problems.length > 0 || Object.keys(variables).some((name) => /^LOGIN_/i.test(name));
 }
 
-function refusal({ problems, settings, file }: Examination): UsageError {
+function settingsError({ problems, settings, file }: Examination): UsageError {
   const count = problems.length === 1 ? '1 problem' : `${problems.length} problems`;
   const heading = file ? `${file} has ${count}` : `The settings have ${count}`;
   const lines = problemLines(problems).map((line) => `  ${line}`);

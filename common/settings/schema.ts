@@ -2,7 +2,6 @@ import { isIP } from 'node:net';
 import * as z from 'zod';
 import { MINUTE, SECOND } from '../duration.js';
 import { readAlertUrls } from './alert-url.js';
-import { readTotpSecret } from './totp-secret.js';
 import {
   flag,
   orOff,
@@ -13,6 +12,7 @@ import {
   readFields,
   readHeaders,
   readInterval,
+  readTotpSecret,
   text,
 } from './values.js';
 

@@ -1,8 +1,9 @@
-import { decodePart, withScheme } from '../url.js';
+import { unescape } from 'node:querystring';
+import { withScheme } from '../url.js';
 import { UsageError } from '../usage-error.js';
 import { splitAlertUrl } from './alert-url.js';
 import type { GeneralSettings } from './schema.js';
-import { readSecretFile } from './secret-file.js';
+import { readSecretFile } from './text-file.js';
 
 /** Scrubbing anything shorter, such as the header value "true", would wreck ordinary text. */
 const SHORTEST_PART = 6;
@@ -48,7 +49,7 @@ export function namedSecret({ variables }: GeneralSettings, name: string): strin
 function tokensIn(address: string | undefined): string[] {
   if (!address) return [];
   const { pathname, searchParams } = new URL(address);
-  const segments = pathname.split('/').map((segment) => decodePart(segment).replace(/^bot(?=\d+:)/, ''));
+  const segments = pathname.split('/').map((segment) => unescape(segment).replace(/^bot(?=\d+:)/, ''));
   const named = [...searchParams].filter(([name]) => SECRET_PARAMETER.test(name)).map(([, value]) => value);
   const looksMadeUp = (part: string) =>
     /^(?=.*\d)(?=.*[a-z])\S{8,}$/i.test(part) || /^(?=.*[_-]).{12,}$|^[^/]{16,}$/.test(part);
@@ -58,7 +59,7 @@ function tokensIn(address: string | undefined): string[] {
 function credentialsIn(address: string | undefined): string[] {
   if (!address || !URL.canParse(withScheme(address))) return [];
   const url = new URL(withScheme(address));
-  const [username, password] = [decodePart(url.username), decodePart(url.password)];
+  const [username, password] = [unescape(url.username), unescape(url.password)];
   // A name with no password is a token.
   return password ? [password, `${username}:${password}`] : [username];
 }

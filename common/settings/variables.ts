@@ -3,7 +3,7 @@ import { JOB_VARIABLE } from '../attempt-job.js';
 import { parseEnvFile, type EnvFile } from './env-file.js';
 import type { Problem } from './problems.js';
 import { NAMES_WITH_FILE } from './schema.js';
-import { readSecretFile, whyUnreadable } from './secret-file.js';
+import { readSecretFile, whyUnreadable } from './text-file.js';
 
 export const DEFAULT_ENV_FILE = '.env';
 

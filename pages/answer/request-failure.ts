@@ -1,4 +1,4 @@
-import { parseRetryAfter } from '../../common/retry-after.js';
+import { parseRetryAfter } from '../../common/http.js';
 import type { Outcome } from '../../common/verdict.js';
 import { describe, wasCalledOff, type Exchange } from './exchange.js';
 import { quote } from './meaning.js';

@@ -5,9 +5,10 @@ import { dirname, join, parse } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import * as z from 'zod';
 import { JOB_VARIABLE, workPaths, type AttemptJob } from '../../common/attempt-job.js';
-import { builtFile } from '../../common/built-file.js';
 import { readJsonFile } from '../../common/json-file.js';
-import { killRecorded, killTree } from '../../infra/processes.js';
+import { builtFile } from '../../system/built-file.js';
+import { compileCacheEnv } from '../../system/compile-cache.js';
+import { killRecorded, killTree } from '../../system/processes.js';
 import { STOCK_FLOW } from './flow.js';
 
 export interface Child {
@@ -17,7 +18,6 @@ export interface Child {
 }
 
 const CONFIG = builtFile('playwright.config.js');
-const CODE_CACHE = builtFile('infra/code-cache.cjs');
 const OUTPUT_KEPT = 4096;
 /** These would move the report, log the protocol with its secrets, or stop the attempt in a debugger. */
 const NOT_INHERITED = /^(DEBUG(_FILE)?$|PWDEBUG|PWTEST_|PW_(TEST|RUNNER)_|PLAYWRIGHT_(?!BROWSERS_PATH))/;
@@ -28,13 +28,14 @@ export function startChild(job: AttemptJob, variables: Record<string, string>): 
   writeEntry(flow, entry);
 
   const cli = createRequire(import.meta.url).resolve('@playwright/test/cli');
-  const child = spawn(process.execPath, ['--require', CODE_CACHE, cli, 'test', '--config', CONFIG], {
+  const child = spawn(process.execPath, [cli, 'test', '--config', CONFIG], {
     // In a group of its own, so that Ctrl+C reaches only the parent, which decides.
     detached: process.platform !== 'win32',
     windowsHide: true,
     stdio: ['pipe', 'ignore', 'pipe'],
     env: {
       ...Object.fromEntries(Object.entries(variables).filter(([name]) => !NOT_INHERITED.test(name))),
+      ...compileCacheEnv(),
       ...{ TMPDIR: workDir, TEMP: workDir, TMP: workDir },
       // The stock flow is compiled already, and Playwright's loader costs a thread in each process.
       ...(flow === STOCK_FLOW && { PW_DISABLE_TS_ESM: '1' }),

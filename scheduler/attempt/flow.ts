@@ -1,6 +1,6 @@
 import { realpathSync, statSync } from 'node:fs';
 import { extname, join, resolve } from 'node:path';
-import { builtFile } from '../../common/built-file.js';
+import { builtFile } from '../../system/built-file.js';
 import { UsageError } from '../../common/usage-error.js';
 
 export const STOCK_FLOW = builtFile('tests/login.spec.js');

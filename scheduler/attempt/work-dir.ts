@@ -3,7 +3,7 @@ import { mkdir, readdir, realpath, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { workPaths } from '../../common/attempt-job.js';
-import { isRunning } from '../../infra/processes.js';
+import { isRunning } from '../../system/processes.js';
 
 const OWNER = /^loginwatch-(\d+)-\w{6}$/;
 const ROOM_NEEDED = 50 * 1024 * 1024;

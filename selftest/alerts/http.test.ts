@@ -25,7 +25,7 @@ test('a reply is bounded in size and time', async ({ serve }) => {
     '/stalled': (_, response) => void response.write('a'),
     '/silent': () => undefined,
   });
-  expect((await request(`${url}/endless`)).text.length).toBeLessThanOrEqual(65_536);
+  expect(await request(`${url}/endless`)).toMatchObject({ status: 200, text: '' });
   expect(await request(`${url}/stalled`)).toMatchObject({ status: 200 });
   await expect(request(`${url}/silent`, { timeoutMs: 1000 })).rejects.toThrow('no reply within 1 s');
 });

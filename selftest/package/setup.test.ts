@@ -1,7 +1,7 @@
 import { expect } from '@playwright/test';
-import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { browserPlaces, findBrowser } from '../../infra/find-browser.js';
+import { browserPlaces, findBrowser } from '../../browser/find-browser.js';
 import { ROOT, startProcess } from '../support/process.js';
 import { test } from '../support/test.js';
 
@@ -10,7 +10,8 @@ const LOCK = JSON.stringify({ packages: { '': {}, 'node_modules/zod': { version:
 /** A clone whose PATH has only these programs, each of which just notes that it was called. */
 function bareClone(folder: string, programs: string[], installed: string) {
   for (const name of ['bin', 'infra', 'node_modules']) mkdirSync(join(folder, name));
-  for (const name of ['setup.js', 'find-browser.js']) cpSync(join(ROOT, 'infra', name), join(folder, 'infra', name));
+  cpSync(join(ROOT, 'infra/setup.js'), join(folder, 'infra/setup.js'));
+  symlinkSync(join(ROOT, 'dist'), join(folder, 'dist'));
   const files = {
     'package.json': '{ "type": "module" }',
     'package-lock.json': LOCK,
@@ -33,7 +34,7 @@ test.describe('set-up on Linux', () => {
 
   test('does nothing when nothing is missing', async ({ folder }) => {
     const setup = bareClone(folder, ['npm', 'apt-get', 'chromium', 'Xvfb'], LOCK);
-    expect(await setup()).toMatchObject({ code: 0, stdout: '', stderr: '', calls: '' });
+    expect(await setup()).toMatchObject({ code: 0, stdout: '', stderr: '', calls: 'apt-get --version\n' });
   });
 
   test('installs dependencies that differ from the lock file', async ({ folder }) => {

@@ -1,8 +1,7 @@
 import { expect } from '@playwright/test';
 import fc from 'fast-check';
 import { isDeepStrictEqual } from 'node:util';
-import { parseEnvFile } from '../../common/settings/env-file.js';
-import { envLine } from '../../common/settings/env-value.js';
+import { envLine, parseEnvFile } from '../../common/settings/env-file.js';
 import { test } from '../support/test.js';
 
 const SEEDED = { seed: 20_261_225, numRuns: 20_000 };
@@ -14,8 +13,6 @@ const ENCODINGS: Record<string, (text: string) => Buffer> = {
   'UTF-8 with a BOM': (text) => Buffer.from(`\uFEFF${text}`),
   'UTF-16LE': (text) => Buffer.from(`\uFEFF${text}`, 'utf16le'),
   'UTF-16BE': (text) => Buffer.from(`\uFEFF${text}`, 'utf16le').swap16(),
-  'UTF-16LE without a BOM': (text) => Buffer.from(text, 'utf16le'),
-  'UTF-16BE without a BOM': (text) => Buffer.from(text, 'utf16le').swap16(),
 };
 
 test('reads passwords as they were meant', () => {
@@ -95,6 +92,12 @@ test('a stray line or a forgotten quote costs no other setting, and is not quote
 test('a legacy encoding is refused in a value and harmless in a comment', () => {
   const { problems } = parse(Buffer.from('# für\nLOGIN_PASSWORD=für', 'latin1'));
   expect(problems).toEqual([{ name: 'LOGIN_PASSWORD', fix: expect.stringMatching(/line 2 .*UTF-8/) }]);
+});
+
+test('UTF-16 without its byte-order mark is refused, not misread', () => {
+  const { values, problems } = parse(Buffer.from('LOGIN_PASSWORD=a', 'utf16le'));
+  expect([...values]).toEqual([]);
+  expect(problems).toEqual([{ name: 'line 1', fix: 'is not text; save the file as UTF-8' }]);
 });
 
 test('says so when it leaves out a space or a first value', () => {

@@ -2,8 +2,8 @@ import { chromium, devices, expect } from '@playwright/test';
 import { once } from 'node:events';
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { WebSocket } from 'ws';
-import { findProgram } from '../../infra/find-browser.js';
-import { startXvfb } from '../../infra/xvfb.js';
+import { findProgram } from '../../system/find-program.js';
+import { startXvfb } from '../../system/display.js';
 import { cleanEnv } from '../support/process.js';
 import { ask, test as base, TOKEN } from './status-test.js';
 

@@ -11,8 +11,8 @@ export function recordChildren(folder: string): void {
   subscribe('child_process', (message) => {
     const child = (message as { process: ChildProcess }).process;
     const file = () => join(folder, String(child.pid));
-    child.once('spawn', () => attempt(() => writeFileSync(file(), '')));
-    child.once('exit', () => attempt(() => rmSync(file())));
+    child.once('spawn', () => succeeds(() => writeFileSync(file(), '')));
+    child.once('exit', () => succeeds(() => rmSync(file())));
   });
 }
 
@@ -25,10 +25,10 @@ export function killRecorded(folder: string): number[] {
 
 /** Kills a process and, if it leads a group, that group. */
 export function killTree(pid: number): void {
-  // To kill(), 0 and -1 mean whole crowds of processes.
+  // To kill(), 0 means our own group and -1 every process.
   if (!(pid > 1)) return;
   if (process.platform === 'win32') spawnSync('taskkill', ['/pid', String(pid), '/T', '/F'], { windowsHide: true });
-  else if (!attempt(() => process.kill(-pid, 'SIGKILL'))) attempt(() => process.kill(pid, 'SIGKILL'));
+  else if (!succeeds(() => process.kill(-pid, 'SIGKILL'))) succeeds(() => process.kill(pid, 'SIGKILL'));
 }
 
 export function isRunning(pid: number): boolean {
@@ -39,8 +39,8 @@ export function isRunning(pid: number): boolean {
   }
 }
 
-/** For an act whose target may have gone already. */
-function attempt(act: () => unknown): boolean {
+/** The file or the process may have gone already. */
+function succeeds(act: () => unknown): boolean {
   try {
     act();
     return true;

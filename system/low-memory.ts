@@ -12,6 +12,6 @@ const FLAGS = [
 ];
 
 /** Trades speed for memory, in a process that lives for weeks and mostly waits. Its children are not affected. */
-export function staySmall(): void {
+export function preferLowMemory(): void {
   for (const flag of FLAGS) setFlagsFromString(flag);
 }

@@ -4,6 +4,20 @@ import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
+import { findProgram } from './find-program.js';
+
+/** Where a headed browser can open: on the screen that is there, on an Xvfb to be started, or nowhere. */
+export type Display = { kind: 'desktop' } | { kind: 'xvfb'; path: string } | { kind: 'none'; problem: string };
+
+export function findDisplay(env = process.env): Display {
+  if (process.platform !== 'linux' || env.DISPLAY || env.WAYLAND_DISPLAY) return { kind: 'desktop' };
+  const path = findProgram('Xvfb');
+  if (path) return { kind: 'xvfb', path };
+  return {
+    kind: 'none',
+    problem: 'There is no display and no Xvfb. Install it (sudo apt-get install xvfb), or set BROWSER_HEADLESS=true.',
+  };
+}
 
 export interface Xvfb {
   env: { DISPLAY: string; XAUTHORITY: string };
@@ -11,7 +25,7 @@ export interface Xvfb {
 }
 
 /** The window around a 1280 x 800 page. */
-const SCREEN = '1288x888x24';
+const WINDOW_SIZE = '1288x888x24';
 
 // The shell ends Xvfb when its stdin closes, which also happens when this process is killed.
 const UNTIL_STDIN_CLOSES = '"$@" & exec >&- 2>&-; read _; kill $!; wait';
@@ -28,7 +42,7 @@ export async function startXvfb(path: string, folder: string): Promise<Xvfb> {
     XAUTHORITY,
     '-screen',
     '0',
-    SCREEN,
+    WINDOW_SIZE,
     '-nolisten',
     'tcp',
     '-nolisten',
@@ -43,14 +57,14 @@ export async function startXvfb(path: string, folder: string): Promise<Xvfb> {
     shell.stdin.destroy();
     await ended;
   };
-  const complaints = text(shell.stderr);
+  const stderr = text(shell.stderr);
   let number = '';
   for await (const chunk of shell.stdout) {
     number += String(chunk);
     if (number.endsWith('\n')) return { env: { DISPLAY: `:${number.trim()}`, XAUTHORITY }, stop };
   }
   await stop();
-  throw new Error(`Xvfb did not start: ${await complaints}`);
+  throw new Error(`Xvfb did not start: ${await stderr}`);
 }
 
 /** One Xauthority entry that matches any host and display, since the number is not known yet. */

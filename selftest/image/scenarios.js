@@ -1,4 +1,4 @@
-// Runs inside the image, started by test-image.sh: node test-image.js SCENARIO IMAGE_CONFIG
+// Runs inside the image, started by infra/test-image.sh: node scenarios.js SCENARIO IMAGE_CONFIG
 import assert from 'node:assert/strict';
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';

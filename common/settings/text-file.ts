@@ -1,11 +1,19 @@
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { readFileSync } from 'node:fs';
-import { decode, UNREADABLE } from './decode.js';
+
+/** What `decode` leaves where the bytes were not text. */
+export const UNREADABLE = /[\uFFFD\0]/;
 
 const CAUSES: Record<string, string> = {
   ENOENT: 'does not exist',
   EISDIR: 'is a folder',
   EACCES: 'this user may not read',
 };
+
+/** UTF-8, or UTF-16 with the byte-order mark that Windows writes. */
+export function decode(bytes: Uint8Array): string {
+  return legacyHookDecode(bytes, 'utf-8');
+}
 
 /** What a NAME_FILE variable points at, without its final line end. The path is never shown: it may be the secret itself. */
 export function readSecretFile(path: string): { value: string } | { fix: string } {

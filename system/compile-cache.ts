@@ -1,0 +1,22 @@
+import { readdirSync, rmSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+
+/** Playwright and loginwatch fill a few hundred. Each attempt adds one, for its generated spec. */
+const MOST_FILES = 2000;
+
+/** The variable that has a child process keep its compiled code for the next one. Node 20 ignores it. */
+export function compileCacheEnv(folder = defaultFolder()): { NODE_COMPILE_CACHE: string } {
+  try {
+    if (readdirSync(folder, { recursive: true }).length > MOST_FILES) rmSync(folder, { recursive: true });
+  } catch {
+    // There is none yet, or the install is read-only.
+  }
+  return { NODE_COMPILE_CACHE: folder };
+}
+
+/** Node's default is in the temp folder, which is new for each attempt. */
+function defaultFolder(): string {
+  const manifest = createRequire(import.meta.url).resolve('@playwright/test/package.json');
+  return join(manifest, '../../../.cache/loginwatch');
+}
