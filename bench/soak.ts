@@ -1,5 +1,6 @@
 // Runs one real watch through many mixed attempts, and reports whether its memory, processes and disk stay flat.
 // Usage: npm run bench:soak -- [attempts]. It reads /proc, so it needs Linux.
+import { Hono } from 'hono';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, readlinkSync, rmSync, statSync } from 'node:fs';
@@ -8,7 +9,7 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { builtFile } from '../system/built-file.js';
 import type { Fault } from '../demo/faults.js';
-import { json, listen } from '../demo/http.js';
+import { listen } from '../demo/http.js';
 import { startDemoSite } from '../demo/site.js';
 
 const BIN = builtFile('cli/main.js');
@@ -23,7 +24,10 @@ const [watchDir, temp] = [join(folder, 'watch'), join(folder, 'tmp')];
 mkdirSync(temp);
 const site = await startDemoSite();
 let alerts = 0;
-const receiver = await listen(0, ({ route }) => json({ alerts: route === 'POST /alerts' ? ++alerts : alerts }));
+const receiver = await listen(
+  0,
+  new Hono().all('*', (c) => c.json({ alerts: c.req.path === '/alerts' ? ++alerts : alerts })),
+);
 
 const { PATH, HOME, BROWSER_PATH, BROWSER_HEADLESS } = process.env;
 const watch = spawn(process.execPath, [BIN, 'watch'], {

@@ -1,10 +1,11 @@
+import { Hono } from 'hono';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { loadSettings } from '../common/settings/load.js';
 import { gatherVariables } from '../common/settings/variables.js';
 import type { Fault } from '../demo/faults.js';
-import { json, listen } from '../demo/http.js';
+import { listen, readFields } from '../demo/http.js';
 import { startDemoSite } from '../demo/site.js';
 import { STOCK_FLOW } from '../scheduler/attempt/flow.js';
 import type { Notice } from '../scheduler/notice.js';
@@ -19,10 +20,12 @@ const OWN_SETTINGS = /^(LOGIN|ALERT|HEARTBEAT|WATCH|BROWSER|HANDOFF|LIVE|STATUS|
 export async function run({ envFile }: Invocation, why?: string): Promise<number> {
   const site = await startDemoSite({ fault: FAULTS[0] });
   const received: string[] = [];
-  const receiver = await listen(0, ({ fields }) => {
-    received.push(JSON.stringify({ event: fields.event, text: fields.text }));
-    return json({ ok: true });
+  const webhook = new Hono().post('/alerts', async (c) => {
+    const { event, text } = await readFields(c);
+    received.push(JSON.stringify({ event, text }));
+    return c.json({ ok: true });
   });
+  const receiver = await listen(0, webhook);
   const folder = await mkdtemp(join(tmpdir(), 'loginwatch-demo-'));
   try {
     const env = {

@@ -1,12 +1,13 @@
+import { Hono, type Context } from 'hono';
 import { faultReply, FAULTS, type Fault } from './faults.js';
-import { asset, json, listen, type Reply, type Request } from './http.js';
+import { asset, listen, readFields } from './http.js';
 import { createShop, PASSWORD, USERNAME } from './shop.js';
-import { createGate } from './turnstile/gate.js';
+import { createChallenge, type ChallengeRule } from './turnstile/edge.js';
 import { SITEKEY } from './turnstile/keys.js';
 import { startTurnstile } from './turnstile/server.js';
 import { widgetMarkup } from './views.js';
 
-/** Each human check: the sitekey of the form's widget, or of a full-page challenge and the routes behind it. */
+/** Each human check: the sitekey of the form's widget, or of a full-page challenge and the path behind it. */
 export const HUMAN_CHECKS = {
   none: {},
   checkbox: { widget: SITEKEY.checkbox },
@@ -14,14 +15,14 @@ export const HUMAN_CHECKS = {
   invisible: { widget: SITEKEY.invisible },
   stubborn: { widget: SITEKEY.stubborn },
   failing: { widget: SITEKEY.failing },
-  'full-page': { gate: { sitekey: SITEKEY.checkbox, routes: /./ } },
-  'full-page-stubborn': { gate: { sitekey: SITEKEY.stubborn, routes: /./ } },
-  'full-page-after-submit': { gate: { sitekey: SITEKEY.checkbox, routes: / \/(account|cdn-cgi)/ } },
+  'full-page': { challenge: { sitekey: SITEKEY.checkbox, path: '*' } },
+  'full-page-stubborn': { challenge: { sitekey: SITEKEY.stubborn, path: '*' } },
+  'full-page-after-submit': { challenge: { sitekey: SITEKEY.checkbox, path: '/account' } },
 } satisfies Record<string, Protection>;
 
 interface Protection {
   widget?: string;
-  gate?: { sitekey: string; routes: RegExp };
+  challenge?: ChallengeRule;
 }
 
 export interface DemoOptions {
@@ -34,33 +35,32 @@ export type DemoSite = Awaited<ReturnType<typeof startDemoSite>>;
 
 /** A login site on loopback. Over HTTP, `GET /demo` describes it and `PUT /demo/fault/NAME` switches its fault. */
 export async function startDemoSite({ fault = 'none', humanCheck = 'checkbox', port = 0 }: DemoOptions = {}) {
-  const { widget, gate }: Protection = HUMAN_CHECKS[humanCheck];
+  const { widget, challenge }: Protection = HUMAN_CHECKS[humanCheck];
   const turnstile = await startTurnstile();
-  const challenge = gate && createGate(turnstile, gate.sitekey);
-  const accepts = async (token?: string) => (await turnstile.verify(token)).success;
-  const shop = createShop(widget ? { markup: widgetMarkup(turnstile.scriptUrl, widget), accepts } : undefined);
   let logins = 0;
+  const describe = (c: Context) =>
+    c.json({ username: USERNAME, password: PASSWORD, fault, humanCheck, logins, clicks: turnstile.clicks });
 
-  function control(route: string): Reply {
-    if (route !== 'GET /demo') {
-      const wanted = FAULTS.find((name) => route === `PUT /demo/fault/${name}`);
-      if (!wanted) return json({ error: `Use PUT /demo/fault/NAME, with one of: ${FAULTS.join(', ')}` }, 400);
+  const app = new Hono()
+    .get('/demo', describe)
+    .all('/demo/*', (c) => {
+      const wanted = FAULTS.find((name) => c.req.method === 'PUT' && c.req.path === `/demo/fault/${name}`);
+      if (!wanted) return c.json({ error: `Use PUT /demo/fault/NAME, with one of: ${FAULTS.join(', ')}` }, 400);
       fault = wanted;
-    }
-    return json({ username: USERNAME, password: PASSWORD, fault, humanCheck, logins, clicks: turnstile.clicks });
-  }
+      return describe(c);
+    })
+    .get('/assets/site.css', asset('site.css'))
+    .get('/assets/challenge-page.js', asset('challenge-page.js'))
+    .use(async (c, next) => {
+      if ((await readFields(c)).password) logins += 1;
+      await next();
+    });
+  if (challenge) app.route('/', createChallenge(turnstile, challenge));
+  app.use(async (c, next) => faultReply(fault, c) ?? next());
+  const accepts = async (token?: string) => (await turnstile.verify(token)).success;
+  app.route('/', createShop(widget ? { markup: widgetMarkup(turnstile.scriptUrl, widget), accepts } : {}));
 
-  async function answer(request: Request): Promise<Reply> {
-    const { route, fields } = request;
-    if (route.includes(' /demo')) return control(route);
-    if (route === 'GET /assets/site.css') return asset('site.css');
-    if (route === 'GET /assets/challenge-page.js') return asset('challenge-page.js');
-    if (fields.password) logins += 1;
-    const stopped = gate?.routes.test(route) ? await challenge?.(request) : undefined;
-    return stopped ?? faultReply(fault, route) ?? shop(request);
-  }
-
-  const server = await listen(port, answer).catch(async (error: unknown) => {
+  const server = await listen(port, app).catch(async (error: unknown) => {
     await turnstile.close();
     throw error;
   });

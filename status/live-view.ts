@@ -5,9 +5,8 @@ import type { GeneralSettings } from '../common/settings/schema.js';
 import { findProgram } from '../system/find-program.js';
 import { startVnc, type Screen, type Vnc } from '../system/vnc.js';
 import type { WatchControl } from '../scheduler/snapshot.js';
-import { Pass } from './pass.js';
-import { Refusal } from './reply.js';
-import { newToken } from './token.js';
+import { newToken, AccessToken } from './access.js';
+import { HttpError } from './respond.js';
 
 /** The close codes that assets/live.js tells apart. */
 const CLOSED = { over: 4000, replaced: 4001, failed: 1011 };
@@ -15,7 +14,7 @@ const CLOSED = { over: 4000, replaced: 4001, failed: 1011 };
 interface Handoff {
   attempt: string;
   screen: Screen;
-  pass: Pass;
+  token: AccessToken;
   viewer?: { leave(code: number): void };
 }
 
@@ -42,16 +41,16 @@ export class LiveView {
     }
   }
 
-  /** The pass of the hand-off in progress, if it can be shown. */
-  pass(): Pass | undefined {
-    return this.#current()?.pass;
+  /** The token of the hand-off in progress, if it can be shown. */
+  token(): AccessToken | undefined {
+    return this.#current()?.token;
   }
 
   /** Joins an admitted WebSocket request to the screen. */
   async connect(request: IncomingMessage, socket: Duplex, head: Buffer): Promise<void> {
     const handoff = this.#current();
     const { WebSocketServer } = await import('ws');
-    if (!handoff || handoff !== this.#current()) throw new Refusal(409, 'No hand-off is in progress.');
+    if (!handoff || handoff !== this.#current()) throw new HttpError(409, 'No hand-off is in progress.');
 
     new WebSocketServer({ noServer: true, maxPayload: 1 << 16 }).handleUpgrade(request, socket, head, (client) => {
       const vnc = startVnc(handoff.screen);
@@ -97,7 +96,7 @@ export class LiveView {
     return (this.#handoff ??= {
       attempt: running.startedAt,
       screen: { display: asked.display, xauthority: asked.xauthority },
-      pass: new Pass(newToken(), asked.waitMs),
+      token: new AccessToken(newToken(), asked.waitMs),
     });
   }
 }

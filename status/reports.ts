@@ -2,8 +2,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import type { ServerResponse } from 'node:http';
 import { basename, join } from 'node:path';
 import { REPORT_FILES } from '../common/attempt.js';
-import { sendFile } from './files.js';
-import { setHeaders } from './reply.js';
+import { sendFile, setHeaders } from './respond.js';
 
 /** Addresses relative to the status page; null for what was not kept. */
 export interface ReportLinks {

@@ -4,11 +4,9 @@ import { join } from 'node:path';
 import type { Duplex } from 'node:stream';
 import type { GeneralSettings } from '../common/settings/schema.js';
 import type { ControlReply, WatchControl } from '../scheduler/snapshot.js';
-import { sendLocked, sendPage } from './documents.js';
-import { ASSETS, sendFile } from './files.js';
-import type { Gate } from './gate.js';
+import type { AccessControl } from './access.js';
 import type { LiveView } from './live-view.js';
-import { HEADERS, Refusal, send, sendJson, setHeaders } from './reply.js';
+import { ASSETS, HEADERS, HttpError, send, sendFile, sendJson, sendLocked, sendPage, setHeaders } from './respond.js';
 import { sendReport } from './reports.js';
 import { streamViews } from './stream.js';
 import { viewOf } from './view.js';
@@ -19,34 +17,34 @@ type Handler = (response: ServerResponse, rest: string, url: URL) => Promise<voi
 interface Parts {
   settings: GeneralSettings;
   watch: WatchControl;
-  gate: Gate;
+  access: AccessControl;
   live: LiveView;
 }
 
 /** The listeners for a server's `request` and `upgrade` events. Neither ever throws. */
 export function createRoutes(parts: Parts) {
-  const { gate, live } = parts;
+  const { access, live } = parts;
   const routes = Object.entries(routeTable(parts));
 
   async function answer(request: IncomingMessage, response: ServerResponse) {
-    const url = gate.address(request);
-    const path = gate.path(url);
+    const url = access.address(request);
+    const path = access.path(url);
     if (path !== '/healthz') {
       const isLive = path.startsWith('/live/');
-      const admitted = gate.admit(request, url, isLive ? live.pass() : undefined);
+      const admitted = access.admit(request, url, isLive ? live.token() : undefined);
       if (!admitted) return sendLocked(response, isLive ? 'expired.html' : 'locked.html');
       if (admitted.cookie) response.setHeader('set-cookie', admitted.cookie);
     }
     const asked = `${request.method === 'HEAD' ? 'GET' : (request.method ?? '')} ${path}`;
     const route = routes.find(([key]) => (key.endsWith('*') ? asked.startsWith(key.slice(0, -1)) : asked === key));
-    if (!route) throw new Refusal(404, 'Not found.');
+    if (!route) throw new HttpError(404, 'Not found.');
     await route[1](response, asked.slice(route[0].length - 1), url);
   }
 
   async function connect(request: IncomingMessage, socket: Duplex, head: Buffer) {
-    const url = gate.address(request);
-    if (!gate.admit(request, url, live.pass())) throw new Refusal(401, 'A token is needed.');
-    if (gate.path(url) !== '/live/socket') throw new Refusal(404, 'Not found.');
+    const url = access.address(request);
+    if (!access.admit(request, url, live.token())) throw new HttpError(401, 'A token is needed.');
+    if (access.path(url) !== '/live/socket') throw new HttpError(404, 'Not found.');
     await live.connect(request, socket, head);
   }
 
@@ -54,7 +52,7 @@ export function createRoutes(parts: Parts) {
     request: (request: IncomingMessage, response: ServerResponse) => {
       setHeaders(response, HEADERS);
       answer(request, response).catch((error: unknown) => {
-        const { status, message } = refusalFor(error);
+        const { status, message } = httpErrorOf(error);
         if (response.headersSent) response.destroy();
         else send(response, status, 'text/plain', `${message}\n`);
       });
@@ -62,7 +60,7 @@ export function createRoutes(parts: Parts) {
     upgrade: (request: IncomingMessage, socket: Duplex, head: Buffer) => {
       socket.on('error', () => socket.destroy());
       connect(request, socket, head).catch((error: unknown) => {
-        const { status } = refusalFor(error);
+        const { status } = httpErrorOf(error);
         socket.end(`HTTP/1.1 ${status} ${STATUS_CODES[status] ?? ''}\r\nconnection: close\r\n\r\n`, () =>
           socket.destroy(),
         );
@@ -71,8 +69,8 @@ export function createRoutes(parts: Parts) {
   };
 }
 
-function routeTable({ settings, watch, gate, live }: Parts): Record<string, Handler> {
-  const view = () => viewOf(watch.snapshot(), settings, live.pass() !== undefined);
+function routeTable({ settings, watch, access, live }: Parts): Record<string, Handler> {
+  const view = () => viewOf(watch.snapshot(), settings, live.token() !== undefined);
   const button = (press: () => ControlReply) => (response: ServerResponse) => {
     const reply = press();
     sendJson(response, reply.accepted ? 200 : 409, reply);
@@ -83,7 +81,7 @@ function routeTable({ settings, watch, gate, live }: Parts): Record<string, Hand
     'GET ': (response, _, url) => void response.writeHead(308, { location: `${url.pathname}/${url.search}` }).end(),
     'GET /assets/*': (response, rest) => sendFile(response, ASSETS, rest),
     'GET /reports/*': (response, rest, url) =>
-      sendReport(response, settings.WATCH_DIR, rest, [url.origin, ...(gate.publicBase ? [gate.publicBase] : [])]),
+      sendReport(response, settings.WATCH_DIR, rest, [url.origin, ...(access.publicBase ? [access.publicBase] : [])]),
 
     'GET /api/status': (response) => sendJson(response, 200, view()),
     'GET /api/events': (response) => streamViews(response, watch, view),
@@ -109,6 +107,6 @@ function routeTable({ settings, watch, gate, live }: Parts): Record<string, Hand
   };
 }
 
-function refusalFor(error: unknown): Refusal {
-  return error instanceof Refusal ? error : new Refusal(500, 'The status server failed. The watch goes on.');
+function httpErrorOf(error: unknown): HttpError {
+  return error instanceof HttpError ? error : new HttpError(500, 'The status server failed. The watch goes on.');
 }

@@ -3,11 +3,10 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import type { GeneralSettings } from '../common/settings/schema.js';
 import type { WatchControl } from '../scheduler/snapshot.js';
-import { Gate } from './gate.js';
+import { AccessControl, statusToken } from './access.js';
 import { listen, URL_FILE } from './listen.js';
 import { LiveView } from './live-view.js';
 import { createRoutes } from './routes.js';
-import { statusToken } from './token.js';
 
 export interface StatusServer {
   /** The address on this machine. It holds no token. */
@@ -28,9 +27,9 @@ export async function startStatusServer(options: {
   const server = createServer();
   const url = await listen(server, settings);
 
-  const gate = new Gate(settings, token);
+  const access = new AccessControl(settings, token);
   const live = new LiveView(settings, watch);
-  const routes = createRoutes({ settings, watch, gate, live });
+  const routes = createRoutes({ settings, watch, access, live });
   server.on('request', routes.request);
   if (settings.LIVE_VIEW) server.on('upgrade', routes.upgrade);
   // A failed accept, as when descriptors run out, must not end the watch.
@@ -43,8 +42,8 @@ export async function startStatusServer(options: {
     url,
     note: [note, live.note].filter(Boolean).join(' ') || undefined,
     handoffLink() {
-      const pass = live.pass();
-      return pass && `${gate.publicBase ?? url}/live/?token=${pass.token}`;
+      const token = live.token();
+      return token && `${access.publicBase ?? url}/live/?token=${token.value}`;
     },
     async close() {
       server.close().closeAllConnections();

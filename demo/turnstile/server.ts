@@ -1,12 +1,13 @@
+import { Hono } from 'hono';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MINUTE } from '../../common/duration.js';
-import { asset, json, listen, type Reply, type Request } from '../http.js';
+import { asset, listen, readFields, type Fields } from '../http.js';
 import { DUMMY_TOKEN, lookUpSitekey, SECRET, TEST_SITEKEYS } from './keys.js';
 import { Tokens, type Verification } from './tokens.js';
 
 const PLATFORM = '/cdn-cgi/challenge-platform';
 
-export interface TurnstileOptions {
+interface TurnstileOptions {
   tokenLifetimeMs?: number;
   /** How long the widget shows "Verifying" before each answer. */
   thinkMs?: number;
@@ -18,7 +19,7 @@ export async function startTurnstile({ tokenLifetimeMs = 5 * MINUTE, thinkMs = 1
   const tokens = new Tokens(tokenLifetimeMs);
   let clicks = 0;
 
-  async function challenge({ sitekey = '', clicks: made, hostname, action, cdata }: Request['fields']) {
+  async function challenge({ sitekey = '', clicks: made, hostname, action, cdata }: Fields) {
     if (Number(made) > 0) clicks += 1;
     await sleep(thinkMs);
     const key = lookUpSitekey(sitekey);
@@ -28,15 +29,17 @@ export async function startTurnstile({ tokenLifetimeMs = 5 * MINUTE, thinkMs = 1
     return { token, lifetimeMs: tokenLifetimeMs };
   }
 
-  const server = await listen(0, async ({ route, fields }) => {
-    if (route === 'GET /turnstile/v0/api.js') return asset('turnstile-api.js');
-    if (route === 'POST /turnstile/v0/siteverify') return json(tokens.verify(fields.secret, fields.response));
-    if (route === `GET ${PLATFORM}/widget.js`) return asset('turnstile-widget.js');
-    if (route === `GET ${PLATFORM}/widget.css`) return asset('turnstile-widget.css');
-    if (route === `POST ${PLATFORM}/challenge`) return json(await challenge(fields));
-    if (route.startsWith(`GET ${PLATFORM}/turnstile/`)) return widgetPage(route.split('/').at(-1));
-    return { status: 404, body: 'Not found' };
-  });
+  const app = new Hono()
+    .get('/turnstile/v0/api.js', asset('turnstile-api.js'))
+    .post('/turnstile/v0/siteverify', async (c) => {
+      const { secret, response } = await readFields(c);
+      return c.json(tokens.verify(secret, response));
+    })
+    .get(`${PLATFORM}/widget.js`, asset('turnstile-widget.js'))
+    .get(`${PLATFORM}/widget.css`, asset('turnstile-widget.css'))
+    .post(`${PLATFORM}/challenge`, async (c) => c.json(await challenge(await readFields(c))))
+    .get(`${PLATFORM}/turnstile/:widget/:sitekey`, (c) => c.html(widgetPage(c.req.param('sitekey'))));
+  const server = await listen(0, app);
 
   return {
     // To a browser localhost is another site than 127.0.0.1, so the widget gets its own process, as the real one does.
@@ -55,12 +58,10 @@ export async function startTurnstile({ tokenLifetimeMs = 5 * MINUTE, thinkMs = 1
   };
 }
 
-function widgetPage(sitekey: string | undefined): Reply {
-  return {
-    body: `<!doctype html>
+function widgetPage(sitekey: string): string {
+  return `<!doctype html>
 <html lang="en">
 <title>Human check</title>
 <body style="margin: 0" data-visible="${String(lookUpSitekey(sitekey).visible)}">
-<script type="module" src="${PLATFORM}/widget.js"></script>`,
-  };
+<script type="module" src="${PLATFORM}/widget.js"></script>`;
 }

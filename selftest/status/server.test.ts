@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { UsageError } from '../../common/usage-error.js';
 import { ROOT, RUN_SCRIPT, startProcess } from '../support/process.js';
-import { ask, test } from './status-test.js';
+import { ask, test, TOKEN } from './status-test.js';
 
 test('without STATUS_PORT, a second watch gets a port of its own', async ({ status }) => {
   const [first, second] = [await status({ STATUS_PORT: '' }), await status({ STATUS_PORT: '' })];
@@ -62,18 +62,23 @@ test('the server follows the watch only while someone is looking', async ({ stat
   await expect.poll(() => watch.listeners.size).toBe(0);
 });
 
-test('ws and prom-client are not loaded until they are needed', async ({ folder }) => {
+test('ws and prom-client are loaded only when they are first needed', async ({ folder }) => {
   const script = `
+    import { once } from 'node:events';
+    import { get } from 'node:http';
     import { createRequire } from 'node:module';
     import { loadGeneralSettings } from './common/settings/load.ts';
+    import { WatchDouble } from './selftest/status/watch-double.ts';
     import { startStatusServer } from './status/server.ts';
-    const settings = loadGeneralSettings({ envFile: false });
-    const server = await startStatusServer({ settings, watch: { healthy: () => true, subscribe: () => () => {} } });
-    await fetch(server.url + '/healthz');
-    await server.close();
-    console.log(Object.keys(createRequire(import.meta.url).cache).join());`;
-  const env = { WATCH_DIR: folder, STATUS_PORT: '0', LIVE_VIEW: 'true' };
-  const { code, stdout } = await startProcess(process.execPath, [...RUN_SCRIPT, script], ROOT, env).done;
-  expect(code).toBe(0);
-  expect(stdout).not.toMatch(/node_modules.(ws|prom-client)\b/);
+    const server = await startStatusServer({ settings: loadGeneralSettings({ envFile: false }), watch: new WatchDouble() });
+    const files = () => Object.keys(createRequire(import.meta.url).cache).join();
+    const upgrade = { connection: 'upgrade', upgrade: 'websocket' };
+    for (const [path, headers] of [['/api/status'], ['/metrics'], ['/live/socket', upgrade]]) {
+      await once(get(server.url + path + '?token=${TOKEN}', { headers }), 'response');
+      console.log(path, ...['prom-client', 'ws'].filter((name) => files().includes('node_modules/' + name + '/')));
+    }
+    await server.close();`;
+  const env = { WATCH_DIR: folder, STATUS_PORT: '0', STATUS_TOKEN: TOKEN, LIVE_VIEW: 'true' };
+  const { stdout } = await startProcess(process.execPath, [...RUN_SCRIPT, script], ROOT, env).done;
+  expect(stdout).toBe('/api/status\n/metrics prom-client\n/live/socket prom-client ws\n');
 });

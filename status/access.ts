@@ -1,0 +1,135 @@
+import { createHash, createHmac, randomBytes, timingSafeEqual } from 'node:crypto';
+import { mkdir, readFile, writeFile } from 'node:fs/promises';
+import type { IncomingMessage } from 'node:http';
+import { isIP } from 'node:net';
+import { hostname } from 'node:os';
+import { join } from 'node:path';
+import { DAY, SECOND } from '../common/duration.js';
+import { isLoopback } from '../common/url.js';
+import type { GeneralSettings } from '../common/settings/schema.js';
+import { HttpError } from './respond.js';
+
+/** Decides who gets in: by Host, by Origin and by token. */
+export class AccessControl {
+  /** STATUS_PUBLIC_URL without its last slash. */
+  readonly publicBase: string | undefined;
+  readonly #public: URL | undefined;
+  readonly #prefix: string;
+  readonly #names: (string | undefined)[];
+  readonly #token: AccessToken | undefined;
+
+  constructor({ STATUS_HOST, STATUS_PUBLIC_URL }: GeneralSettings, token: string | undefined) {
+    this.#public = STATUS_PUBLIC_URL === undefined ? undefined : new URL(STATUS_PUBLIC_URL);
+    this.#prefix = this.#public?.pathname.replace(/\/+$/, '') ?? '';
+    this.publicBase = this.#public && this.#public.origin + this.#prefix;
+    this.#token = token === undefined ? undefined : new AccessToken(token);
+    const machine = token === undefined ? [] : [hostname(), `${hostname()}.local`];
+    this.#names = [STATUS_HOST, this.#public?.hostname, ...machine].map((name) => name?.toLowerCase());
+  }
+
+  /** The address asked for, once Host and Origin are known to be this server's own. */
+  address(request: IncomingMessage): URL {
+    const { host = '', origin } = request.headers;
+    const address = `http://${host}${request.url ?? ''}`;
+    if (!/^[\w.:[\]-]+$/.test(host) || !request.url?.startsWith('/') || !URL.canParse(address)) {
+      throw new HttpError(400, 'This is not a valid address.');
+    }
+    const url = new URL(address);
+    // Another site can point a name of its own at this port, but not an IP address.
+    const name = url.hostname.replace(/^\[|\]$/g, '');
+    if (!isIP(name) && !isLoopback(name) && !this.#names.includes(name)) {
+      throw new HttpError(403, 'The status page does not answer to this host name. Put it in STATUS_PUBLIC_URL.');
+    }
+    if (origin !== undefined && ![url.origin, `https://${url.host}`, this.#public?.origin].includes(origin)) {
+      throw new HttpError(403, 'Another site may not use the status page. Behind a proxy, set STATUS_PUBLIC_URL.');
+    }
+    return url;
+  }
+
+  /** The path without the public prefix, which a proxy may or may not have taken off already. */
+  path({ pathname }: URL): string {
+    return `${pathname}/`.startsWith(`${this.#prefix}/`) ? pathname.slice(this.#prefix.length) : pathname;
+  }
+
+  /** Undefined when the request has no valid token. `guest` is a second token that this route also takes. */
+  admit(request: IncomingMessage, url: URL, guest?: AccessToken): { cookie?: string } | undefined {
+    if (!this.#token) return {};
+    const tokens = guest ? [this.#token, guest] : [this.#token];
+    const shown = tokens.find((token) => token.isPresentedBy(request, url));
+    if (shown) return { cookie: shown.cookie(this.#isSecure(request, url)) };
+    return tokens.some((token) => token.isCookieOf(request)) ? {} : undefined;
+  }
+
+  #isSecure({ headers }: IncomingMessage, url: URL): boolean {
+    return headers['x-forwarded-proto'] === 'https' || this.#public?.origin === `https://${url.host}`;
+  }
+}
+
+/** A token, shown once in the query or as a Bearer, and from then on by its cookie. */
+export class AccessToken {
+  readonly #cookie: string;
+
+  constructor(
+    readonly value: string,
+    readonly lifeMs = 30 * DAY,
+  ) {
+    // Cookies ignore ports: so each token has its own name, and a neighbour on the host never sees the token itself.
+    const derive = (purpose: string) => createHmac('sha256', value).update(purpose).digest('hex');
+    this.#cookie = `loginwatch-${derive('name').slice(0, 8)}=${derive('value')}`;
+  }
+
+  isPresentedBy({ headers }: IncomingMessage, url: URL): boolean {
+    const bearer = /^Bearer +(.+)$/i.exec(headers.authorization ?? '')?.[1] ?? '';
+    const query = url.searchParams.get('token') ?? '';
+    // A pasted token's "+" arrives as a space.
+    return [bearer, query, query.replaceAll(' ', '+')].some((shown) => same(shown, this.value));
+  }
+
+  isCookieOf({ headers }: IncomingMessage): boolean {
+    return (headers.cookie ?? '').split(';').some((cookie) => same(cookie.trim(), this.#cookie));
+  }
+
+  /** It names no Path, so the browser takes the folder of the address it sees, a proxy's prefix included. */
+  cookie(secure: boolean): string {
+    const maxAge = Math.ceil(this.lifeMs / SECOND);
+    return `${this.#cookie}; Max-Age=${maxAge}; HttpOnly; SameSite=Lax${secure ? '; Secure' : ''}`;
+  }
+}
+
+function same(one: string, other: string): boolean {
+  const digest = (text: string) => createHash('sha256').update(text).digest();
+  return timingSafeEqual(digest(one), digest(other));
+}
+
+const TOKEN_FILE = 'status-token';
+
+/** The token in force, if any. A generated one is kept for the next start; the note says where, never what. */
+export async function statusToken(settings: GeneralSettings): Promise<{ token?: string; note?: string }> {
+  if (settings.STATUS_TOKEN) return { token: settings.STATUS_TOKEN };
+  if (!needsToken(settings)) return {};
+
+  const file = join(settings.WATCH_DIR, TOKEN_FILE);
+  const note = `The status page asks for the token in ${file}.`;
+  const kept = (await readFile(file, 'utf8').catch(() => '')).trim();
+  if (kept) return { token: kept, note };
+
+  const token = newToken();
+  try {
+    await mkdir(settings.WATCH_DIR, { recursive: true, mode: 0o700 });
+    await writeFile(file, `${token}\n`, { mode: 0o600 });
+    return { token, note };
+  } catch {
+    // The watch matters more than its page, which stays shut.
+    return { token, note: `The status page is locked, because ${file} could not be written. Set STATUS_TOKEN.` };
+  }
+}
+
+/** Hexadecimal, so that no chat app's Markdown or link detection breaks it. */
+export function newToken(): string {
+  return randomBytes(24).toString('hex');
+}
+
+function needsToken({ STATUS_HOST, STATUS_PUBLIC_URL, LIVE_VIEW }: GeneralSettings): boolean {
+  const proxied = STATUS_PUBLIC_URL !== undefined && !isLoopback(new URL(STATUS_PUBLIC_URL).hostname);
+  return LIVE_VIEW || proxied || !isLoopback(STATUS_HOST);
+}
