@@ -4,42 +4,10 @@ import { defineConfig, includeIgnoreFile } from 'eslint/config';
 import { fileURLToPath } from 'node:url';
 import typescript from 'typescript-eslint';
 
-// Imports run one way: each folder names the folders it may use, besides common/ and infra/.
-const MAY_IMPORT = {
-  tests: ['fixtures'],
-  fixtures: ['pages', 'vision', 'report', 'browser'],
-  pages: ['browser'],
-  vision: ['browser'],
-  report: ['browser'],
-  browser: [],
-  status: ['scheduler', 'alerts'],
-  scheduler: ['alerts'],
-  alerts: [],
-  demo: [],
-  common: [],
-  infra: [],
-};
-const FOLDERS = [...Object.keys(MAY_IMPORT), 'cli', 'selftest', 'bench'];
-const WITHOUT_PLAYWRIGHT = ['status', 'scheduler', 'alerts', 'common', 'demo'];
-
 const NO_RE_EXPORTS = {
   selector: 'ExportAllDeclaration, ExportNamedDeclaration[source]',
   message: 'No re-exports: import from the source.',
 };
-
-function boundary([folder, allowed]) {
-  const barred = FOLDERS.filter((other) => ![folder, 'common', 'infra', ...allowed].includes(other));
-  const imports = (pattern, message) => ({
-    selector: `:matches(ImportDeclaration, ImportExpression)[source.value=/${pattern}/]`,
-    message,
-  });
-  const rules = [
-    NO_RE_EXPORTS,
-    imports(`^(\\.\\.\\u002F)+(${barred.join('|')})\\u002F`, `${folder}/ may not import that folder.`),
-  ];
-  if (WITHOUT_PLAYWRIGHT.includes(folder)) rules.push(imports('^@?playwright', `${folder}/ never imports Playwright.`));
-  return { files: [`${folder}/**`], rules: { 'no-restricted-syntax': ['error', ...rules] } };
-}
 
 export default defineConfig(
   includeIgnoreFile(fileURLToPath(new URL('.gitignore', import.meta.url))),
@@ -56,17 +24,17 @@ export default defineConfig(
       '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
     },
   },
-  Object.entries(MAY_IMPORT).map(boundary),
   {
     // Only commands print or exit.
-    files: Object.keys(MAY_IMPORT).map((folder) => `${folder}/**/*.ts`),
+    files: ['*/**/*.ts'],
+    ignores: ['cli/**', 'bench/**', 'selftest/**', 'config/**'],
     rules: {
       'no-console': 'error',
       'no-restricted-properties': ['error', { object: 'process', property: 'exit' }],
     },
   },
   {
-    files: ['selftest/**', 'eslint.config.js'],
+    files: ['selftest/**', 'eslint.config.js', '.dependency-cruiser.js'],
     extends: [typescript.configs.disableTypeChecked],
     rules: { '@typescript-eslint/no-non-null-assertion': 'off' },
   },

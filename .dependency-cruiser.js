@@ -1,0 +1,48 @@
+// The import rules of docs/architecture.md. Imports of types count too.
+
+/** Each folder names what it may use, besides itself, common/ and system/. */
+const MAY_IMPORT = {
+  tests: ['fixtures'],
+  fixtures: ['pages', 'vision', 'report', 'browser'],
+  pages: ['browser'],
+  vision: ['browser'],
+  report: ['browser'],
+  browser: [],
+  config: ['scheduler', 'report', 'browser'],
+  cli: ['status', 'scheduler', 'alerts', 'demo', 'pages', 'vision', 'report', 'browser'],
+  status: ['scheduler', 'alerts', 'browser/internals'],
+  scheduler: ['alerts', 'browser/internals'],
+  alerts: ['browser/internals'],
+  demo: [],
+  system: [],
+  common: [],
+};
+const WITHOUT_PLAYWRIGHT = ['status', 'scheduler', 'alerts', 'demo', 'system', 'common'];
+
+const inside = (folders) => `^(${folders.join('|')})/`;
+
+const rules = [
+  ...Object.entries(MAY_IMPORT).map(([folder, allowed]) => ({
+    name: `not-from-${folder}`,
+    from: { path: inside([folder]) },
+    to: { dependencyTypes: ['local'], pathNot: inside([folder, 'common', 'system', ...allowed]) },
+  })),
+  { name: 'import-circle', from: {}, to: { circular: true } },
+  { name: 'folders-import-each-other', scope: 'folder', from: {}, to: { circular: true } },
+  {
+    name: 'reaches-playwright',
+    from: { path: inside(WITHOUT_PLAYWRIGHT) },
+    to: { path: 'node_modules/@?playwright', reachable: true },
+  },
+];
+
+export default {
+  forbidden: rules.map((rule) => ({ ...rule, severity: 'error' })),
+  options: {
+    doNotFollow: 'node_modules',
+    exclude: '^(dist|selftest|bench|infra|test-results|playwright-report|\\.)',
+    tsPreCompilationDeps: true,
+    skipAnalysisNotInRules: true,
+    enhancedResolveOptions: { exportsFields: ['exports'], conditionNames: ['import', 'require', 'node', 'default'] },
+  },
+};
