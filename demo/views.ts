@@ -19,6 +19,13 @@ export function widgetMarkup(scriptUrl: string, sitekey: string): string {
     <script src="${scriptUrl}" async defer></script>`;
 }
 
+/** No widget at first: the script sends the form, and shows one only if that request is challenged. */
+export function replayMarkup(scriptUrl: string, sitekey: string): string {
+  return `<div id="challenge" data-key="${sitekey}"></div>
+    <script src="${scriptUrl}?render=explicit"></script>
+    <script type="module" src="/assets/replay-login.js"></script>`;
+}
+
 export function accountPage(username: string, csrf: string): string {
   return layout(
     'Your account',
@@ -51,6 +58,14 @@ export function challengePage(scriptUrl: string, sitekey: string): string {
     <div id="challenge" data-key="${sitekey}"></div>
     <script src="/assets/challenge-page.js"></script>
     <script src="${scriptUrl}?render=explicit&amp;onload=startChallenge" async></script>`,
+  );
+}
+
+export function waitingRoomPage(minutes: number): string {
+  return layout(
+    'Waiting Room',
+    `<p>You are now in line. Your estimated wait time is ${minutes} ${minutes === 1 ? 'minute' : 'minutes'}.</p>
+    <p>This page refreshes by itself. Please do not close your browser.</p>`,
   );
 }
 

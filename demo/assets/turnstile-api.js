@@ -2,12 +2,14 @@
 {
   /** @typedef {Record<string, unknown>} Options */
   /** @typedef {string | HTMLElement | undefined} Reference A widget's id, or its container or a selector for it. */
-  /** @typedef {{ event: string, visible?: boolean, token?: string, lifetimeMs?: number, error?: string }} Message */
+  /** @typedef {{ event: string, visible?: boolean, token?: string, clearance?: string, lifetimeMs?: number, error?: string }} Message */
 
   const source = new URL(/** @type {HTMLScriptElement} */ (document.currentScript).src);
   const globals = /** @type {Options} */ (/** @type {unknown} */ (window));
   /** @type {Record<string, string | undefined>} */
   const SIZES = { flexible: 'width: 100%; min-width: 300px; height: 65px', compact: 'width: 150px; height: 140px' };
+  /** The real script waits this long on top of retry-interval. */
+  const RETRY_DELAY_MS = 2000;
   /** @type {Set<Widget>} */
   const widgets = new Set();
 
@@ -16,6 +18,8 @@
     host = document.createElement('div');
     frame = document.createElement('iframe');
     field = Object.assign(document.createElement('input'), { type: 'hidden' });
+    token = '';
+    loads = 0;
     expired = false;
     ready = false;
     visible = false;
@@ -42,7 +46,7 @@
 
     reset() {
       clearTimeout(this.timer);
-      this.field.value = '';
+      this.token = this.field.value = '';
       this.expired = this.ready = false;
       this.started = this.option('execution') !== 'execute';
       this.show(false);
@@ -51,9 +55,14 @@
         action: this.option('action'),
         cdata: this.option('cData', this.option('cdata')),
         theme: this.option('theme'),
+        load: String(++this.loads),
       });
       const path = `/cdn-cgi/challenge-platform/turnstile/${this.id}/${this.option('sitekey')}`;
-      this.frame.src = `${source.origin}${path}?${query.toString()}`;
+      // Like the real script, it replaces the frame and does not reload it.
+      const frame = /** @type {HTMLIFrameElement} */ (this.frame.cloneNode());
+      frame.src = `${source.origin}${path}?${query.toString()}`;
+      this.frame.replaceWith(frame);
+      this.frame = frame;
     }
 
     execute() {
@@ -64,7 +73,7 @@
     }
 
     /** @param {Message} message */
-    receive({ event, visible = false, token = '', lifetimeMs, error = '' }) {
+    receive({ event, visible = false, token = '', clearance, lifetimeMs, error = '' }) {
       if (event === 'ready') {
         Object.assign(this, { ready: true, visible });
         this.show(visible && this.option('appearance', 'always') === 'always');
@@ -75,12 +84,27 @@
       } else if (event === 'clicked') {
         call(this.options['after-interactive-callback']);
       } else if (event === 'token') {
-        this.field.value = token;
         this.timer = window.setTimeout(() => this.expire(), lifetimeMs);
-        call(this.options.callback, token);
+        void this.pass(token, clearance);
       } else {
         this.fail(error);
       }
+    }
+
+    /**
+     * With pre-clearance, getResponse() has the token at once. The field and the callback get it only after the site
+     * has answered the clearance request.
+     * @param {string} token @param {string} [clearance]
+     */
+    async pass(token, clearance) {
+      this.token = token;
+      if (clearance) {
+        const body = new URLSearchParams({ token: clearance });
+        await fetch('/cdn-cgi/challenge-platform/clearance', { method: 'POST', body }).catch(() => undefined);
+      }
+      if (this.token !== token) return;
+      this.field.value = token;
+      call(this.options.callback, token);
     }
 
     /** The dead token stays in the field until a reset, which is the harder case for a caller. */
@@ -94,7 +118,11 @@
     /** @param {string} code */
     fail(code) {
       if (/^[36]00/.test(code) && this.option('retry') !== 'never') {
-        this.timer = window.setTimeout(() => this.execute(), Number(this.option('retry-interval', '8000')));
+        const retry = () => {
+          this.reset();
+          this.execute();
+        };
+        this.timer = window.setTimeout(retry, RETRY_DELAY_MS + Number(this.option('retry-interval', '8000')));
       }
       if (!this.options['error-callback']) throw new Error(`[Cloudflare Turnstile] Error: ${code}.`);
       call(this.options['error-callback'], code);
@@ -141,7 +169,7 @@
     ready: call,
     execute: (/** @type {Reference} */ reference) => find(reference).execute(),
     reset: (/** @type {Reference} */ reference) => find(reference).reset(),
-    getResponse: (/** @type {Reference} */ reference) => find(reference).field.value || undefined,
+    getResponse: (/** @type {Reference} */ reference) => find(reference).token || undefined,
     isExpired: (/** @type {Reference} */ reference) => find(reference).expired,
     remove(/** @type {Reference} */ reference) {
       const widget = find(reference);

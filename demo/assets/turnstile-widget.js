@@ -22,10 +22,10 @@ async function run() {
   const reply = await fetch('/cdn-cgi/challenge-platform/challenge', { method: 'POST', body });
   /** @type {unknown} */
   const answer = await reply.json();
-  const { token, lifetimeMs, error } = /** @type {{ token?: string, lifetimeMs?: number, error?: string }} */ (answer);
+  const { token, error, ...rest } = /** @type {{ token?: string, error?: string }} */ (answer);
   if (token) {
     show('Success!');
-    tell({ event: 'token', token, lifetimeMs });
+    tell({ event: 'token', token, ...rest });
   } else if (error) {
     show('Verification failed');
     tell({ event: 'error', error });

@@ -1,9 +1,13 @@
-export interface Sitekey {
+interface Sitekey {
   visible: boolean;
   /** How many clicks on the checkbox it takes. */
   clicks: number;
-  /** The client error code of a key that never passes. */
+  /** The client error code that it fails with. */
   error?: string;
+  /** Only the widget's first frame fails. Without this, a key with an error never passes. */
+  recovers?: boolean;
+  /** A pass also earns a clearance cookie from the site. */
+  preClearance?: boolean;
 }
 
 /** The stand-in's own keys act like production keys: each token is new, and only SECRET verifies it. */
@@ -14,15 +18,19 @@ export const SITEKEY = {
   /** Turns the first click down and asks again, so it takes a hand-off. */
   stubborn: '0x4AAAAAAAstubborn',
   failing: '0x4AAAAAAAfailing',
+  'fails-once': '0x4AAAAAAAfailsonce',
+  'pre-clearance': '0x4AAAAAAApreclearance',
 } as const;
 export const SECRET = '0x4AAAAAAAstandinsecret';
 
-export const OWN_SITEKEYS = new Map<string, Sitekey>([
+const OWN_SITEKEYS = new Map<string, Sitekey>([
   [SITEKEY.checkbox, { visible: true, clicks: 1 }],
   [SITEKEY['non-interactive'], { visible: true, clicks: 0 }],
   [SITEKEY.invisible, { visible: false, clicks: 0 }],
   [SITEKEY.stubborn, { visible: true, clicks: 2 }],
   [SITEKEY.failing, { visible: true, clicks: 0, error: '600010' }],
+  [SITEKEY['fails-once'], { visible: true, clicks: 0, error: '600010', recovers: true }],
+  [SITEKEY['pre-clearance'], { visible: true, clicks: 1, preClearance: true }],
 ]);
 
 /** Cloudflare's documented test keys, which all give DUMMY_TOKEN. */

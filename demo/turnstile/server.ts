@@ -19,14 +19,14 @@ export async function startTurnstile({ tokenLifetimeMs = 5 * MINUTE, thinkMs = 1
   const tokens = new Tokens(tokenLifetimeMs);
   let clicks = 0;
 
-  async function challenge({ sitekey = '', clicks: made, hostname, action, cdata }: Fields) {
+  async function challenge({ sitekey = '', clicks: made, load, hostname, action, cdata }: Fields) {
     if (Number(made) > 0) clicks += 1;
     await sleep(thinkMs);
     const key = lookUpSitekey(sitekey);
-    if (key.error) return { error: key.error };
+    if (key.error && !(key.recovers && Number(load) > 1)) return { error: key.error };
     if (Number(made) < key.clicks) return {};
     const token = TEST_SITEKEYS.has(sitekey) ? DUMMY_TOKEN : tokens.issue({ hostname, action, cdata });
-    return { token, lifetimeMs: tokenLifetimeMs };
+    return { token, lifetimeMs: tokenLifetimeMs, clearance: key.preClearance && tokens.issue({ hostname }) };
   }
 
   const app = new Hono()
