@@ -1,6 +1,6 @@
 import { DAY, HOUR, MINUTE, SECOND } from '../common/duration.js';
+import type { SendResult } from './channel.js';
 import type { Delivery } from './outbox.js';
-import type { Answer } from './send.js';
 
 const LONGEST_WAIT = 5 * MINUTE;
 const LONGEST_ASKED_WAIT = HOUR;
@@ -9,21 +9,21 @@ const MAX_DOUBTS = 13;
 /** Tries once the 24 hours are over: a machine that slept through them may not have its network back at once. */
 const LAST_TRIES = 6;
 /** Failures, about fifteen seconds' worth, for which an alert holds back the ones behind it. */
-const PATIENCE = 5;
+const FAILURES_BEFORE_OVERTAKING = 5;
 
 /** The delivery after a try that ended at `now`. */
-export function afterTry(delivery: Delivery, answer: Answer, now: Date): Delivery {
+export function afterTry(delivery: Delivery, result: SendResult, now: Date): Delivery {
   const tried = { ...delivery, tries: delivery.tries + 1, nextTryAt: null, backOff: undefined };
-  if (answer.outcome === 'delivered') return { ...tried, status: 'delivered', problem: null };
+  if (result.status === 'delivered') return { ...tried, status: 'delivered', problem: null };
 
-  const { outcome, problem, retryAfterMs = 0 } = answer;
+  const { status, problem, retryAfterMs = 0 } = result;
   const before = delivery.backOff;
-  const doubts = outcome === 'doubtful' ? (before?.doubts ?? 0) + 1 : 0;
-  if (outcome === 'refused' || doubts >= MAX_DOUBTS) return { ...tried, status: 'refused', problem };
+  const doubts = status === 'doubtful' ? (before?.doubts ?? 0) + 1 : 0;
+  if (status === 'refused' || doubts >= MAX_DOUBTS) return { ...tried, status: 'refused', problem };
 
-  const deadline = Date.parse(delivery.alert.at) + DAY;
-  const overdue = now.getTime() >= deadline;
-  const beginsAnew = !before || (overdue && Date.parse(before.lastTryAt) < deadline);
+  const expiresAt = Date.parse(delivery.alert.at) + DAY;
+  const overdue = now.getTime() >= expiresAt;
+  const beginsAnew = !before || (overdue && Date.parse(before.lastTryAt) < expiresAt);
   const failures = beginsAnew ? 1 : before.failures + 1;
   if (overdue && failures >= LAST_TRIES) return { ...tried, status: 'expired', problem };
 
@@ -46,5 +46,5 @@ export function waitFor({ nextTryAt, backOff }: Delivery, now: Date, restarted =
 
 /** Whether the trouble may lie in this one alert, so that a later one deserves a try ahead of it. */
 export function mayBeOvertaken({ backOff }: Delivery): boolean {
-  return !!backOff && !backOff.asked && backOff.failures >= PATIENCE;
+  return !!backOff && !backOff.asked && backOff.failures >= FAILURES_BEFORE_OVERTAKING;
 }

@@ -1,22 +1,21 @@
-import type { HttpReply } from '../common/http.js';
+import type { GeneralSettings } from '../common/settings/schema.js';
 import type { Alert } from './alert.js';
 
 /** One kind of receiver. */
 export interface Channel {
   /** For people. */
   name: string;
-  send(alert: Alert, line: Line): Promise<HttpReply>;
-  /** The statuses with which this receiver says that trying again is pointless. */
-  permanent: number[];
-  /** Whether a 2xx reply means that the alert went out. Default: it does. */
-  confirms?(reply: HttpReply): boolean;
+  /** Tries once, and never rejects. */
+  send(alert: Alert, options: SendOptions): Promise<SendResult>;
 }
 
-/** The way to one receiver. */
-export interface Line {
-  /** The channel's own copy, which it may change before it posts. */
-  url: URL;
-  signingSecret?: string;
-  /** Posts a string as it is, and anything else as JSON. */
-  post: (body: string | object, headers?: Record<string, string>) => Promise<HttpReply>;
+export interface SendOptions {
+  /** One address of ALERT_URL, without its prefix. */
+  address: string;
+  settings: GeneralSettings;
+  signal?: AbortSignal;
 }
+
+/** The end of one try. `doubtful` is a refusal that may yet pass, such as a 404 during a deployment. */
+export type SendResult =
+  { status: 'delivered' } | { status: 'failed' | 'doubtful' | 'refused'; problem: string; retryAfterMs?: number };

@@ -1,9 +1,14 @@
+import { randomUUID } from 'node:crypto';
 import * as z from 'zod';
+import { formatDuration, MINUTE } from '../common/duration.js';
 import { alertSchema, type Alert } from './alert.js';
 import type { Destination } from './destinations.js';
 
 const MAX_FINISHED = 50;
 const MAX_PENDING_EACH = 50;
+const LATE = 10 * MINUTE;
+/** The reason of the alert that says that a channel has given up. */
+const UNDELIVERED = 'alert-undelivered';
 
 /** One alert on its way to one channel. */
 export const deliverySchema = z.object({
@@ -23,7 +28,7 @@ export const deliverySchema = z.object({
       lastTryAt: z.iso.datetime(),
       /** Failures since the back-off last began. */
       failures: z.number(),
-      /** Doubtful refusals in a row. */
+      /** `doubtful` results in a row. */
       doubts: z.number(),
       /** Whether the receiver itself named `nextTryAt`. */
       asked: z.boolean(),
@@ -57,13 +62,13 @@ export function enqueue(outbox: Outbox, alert: Alert, destinations: Destination[
   const added = destinations
     .filter(({ key }) => !holds(outbox, alert, key))
     .map((destination) => newDelivery(alert, destination, now));
-  // News must not sit out the long back-off of an older alert that is ahead of it.
-  const hurried = outbox.map((delivery) =>
+  // A new alert must not wait for the long back-off of an older alert that is ahead of it.
+  const madeDue = outbox.map((delivery) =>
     isPending(delivery) && delivery.backOff && !delivery.backOff.asked
       ? { ...delivery, nextTryAt: now.toISOString(), backOff: { ...delivery.backOff, failures: 0 } }
       : delivery,
   );
-  return bounded([...hurried, ...added]);
+  return withinLimits([...madeDue, ...added]);
 }
 
 /** What is owed to an address that has left ALERT_URL goes to the new addresses, or is given up if there are none. */
@@ -74,13 +79,46 @@ export function readdress(outbox: Outbox, destinations: Destination[], now: Date
       result.push(delivery);
       continue;
     }
-    const heirs = destinations.filter(({ key }) => !holds(outbox, delivery.alert, key));
-    const unserved = heirs.filter(({ key }) => !holds(result, delivery.alert, key));
-    result.push(...unserved.map((heir) => newDelivery(delivery.alert, heir, now)));
-    if (heirs.length > 0) continue;
+    const replacements = destinations.filter(({ key }) => !holds(outbox, delivery.alert, key));
+    const notYetAdded = replacements.filter(({ key }) => !holds(result, delivery.alert, key));
+    result.push(...notYetAdded.map((destination) => newDelivery(delivery.alert, destination, now)));
+    if (replacements.length > 0) continue;
     result.push({ ...delivery, status: 'refused', nextTryAt: null, problem: 'its address is no longer in ALERT_URL' });
   }
   return result;
+}
+
+/** Tells the other channels that one has given up, unless they know already. */
+export function reportFailure(outbox: Outbox, delivery: Delivery, destinations: Destination[], now: Date): Outbox {
+  const { alert, channel, channelKey, problem, status } = delivery;
+  const others = outbox.filter((other) => deliveryId(other) !== deliveryId(delivery));
+  const isBroken = (key: string) => {
+    const latest = others.findLast((other) => other.channelKey === key && other.status !== 'pending');
+    return failed(others).some((one) => one === latest);
+  };
+  if (alert.reason === UNDELIVERED || isBroken(channelKey)) return outbox;
+
+  const what = status === 'refused' ? 'was refused by' : 'failed for 24 hours to reach';
+  const warning: Alert = {
+    ...alert,
+    id: randomUUID(),
+    event: 'needs-you',
+    text: `An alert about ${alert.site} ${what} ${channel} (${problem}). Check ALERT_URL, then run "loginwatch alert-test".`,
+    reason: UNDELIVERED,
+    at: now.toISOString(),
+    link: undefined,
+  };
+  const working = destinations.filter(({ key }) => key !== channelKey && !isBroken(key));
+  return enqueue(outbox, warning, working, now);
+}
+
+/** The alert to send now. One that comes late, or after a newer one, says so, so that it is not taken as current. */
+export function withDelayNote(outbox: Outbox, { alert, channelKey }: Delivery, now: Date): Alert {
+  const age = now.getTime() - Date.parse(alert.at);
+  const sameChannel = outbox.filter((other) => other.channelKey === channelKey);
+  const later = sameChannel.slice(sameChannel.findIndex((other) => other.alert.id === alert.id) + 1);
+  const stale = age >= LATE || later.some(({ status }) => status === 'delivered');
+  return stale ? { ...alert, text: `Delayed by ${formatDuration(age)}: ${alert.text}` } : alert;
 }
 
 function isPending({ status }: Delivery): boolean {
@@ -96,10 +134,10 @@ function newDelivery(alert: Alert, { key, name }: Destination, now: Date): Deliv
   return { alert, channelKey: key, channel: name, status: 'pending', tries: 0, nextTryAt, problem: null };
 }
 
-function bounded(outbox: Outbox): Outbox {
+function withinLimits(outbox: Outbox): Outbox {
   const capped = outbox.map((delivery): Delivery => {
-    const crowdedOut = queueOf(outbox, delivery.channelKey).slice(0, -MAX_PENDING_EACH).includes(delivery);
-    return crowdedOut ? { ...delivery, status: 'expired', nextTryAt: null } : delivery;
+    const isOverLimit = queueOf(outbox, delivery.channelKey).slice(0, -MAX_PENDING_EACH).includes(delivery);
+    return isOverLimit ? { ...delivery, status: 'expired', nextTryAt: null } : delivery;
   });
   const forgotten = capped.filter((delivery) => !isPending(delivery)).slice(0, -MAX_FINISHED);
   return capped.filter((delivery) => !forgotten.includes(delivery));

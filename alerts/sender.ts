@@ -3,9 +3,18 @@ import type { GeneralSettings } from '../common/settings/schema.js';
 import type { Alert } from './alert.js';
 import { afterTry, mayBeOvertaken, waitFor } from './back-off.js';
 import { destinationsOf, type Destination } from './destinations.js';
-import { dated, reportFailure } from './notices.js';
-import { deliveryId, enqueue, failed, queueOf, readdress, undelivered, type Delivery, type Outbox } from './outbox.js';
-import { sendAlert } from './send.js';
+import {
+  deliveryId,
+  enqueue,
+  failed,
+  queueOf,
+  readdress,
+  reportFailure,
+  undelivered,
+  withDelayNote,
+  type Delivery,
+  type Outbox,
+} from './outbox.js';
 
 export interface AlertSenderOptions {
   settings: GeneralSettings;
@@ -40,8 +49,8 @@ export class AlertSender {
   wake(): void {
     if (this.#stopping.signal.aborted) return;
     this.#readdress();
-    for (const destination of this.#destinations) this.#serve(destination);
-    if (undelivered(this.#options.read()) === 0) this.#release();
+    for (const destination of this.#destinations) this.#sendWhenDue(destination);
+    if (undelivered(this.#options.read()) === 0) this.#resolveWaiters();
   }
 
   /** Resolves when nothing is pending, the time is up, or the sender is stopped. */
@@ -63,10 +72,10 @@ export class AlertSender {
   stop(): void {
     this.#stopping.abort();
     for (const timer of this.#timers.values()) clearTimeout(timer);
-    this.#release();
+    this.#resolveWaiters();
   }
 
-  #serve(destination: Destination): void {
+  #sendWhenDue(destination: Destination): void {
     clearTimeout(this.#timers.get(destination));
     const [first] = queueOf(this.#options.read(), destination.key);
     if (!first || this.#busy.has(destination)) return;
@@ -81,13 +90,13 @@ export class AlertSender {
     }
     this.#tried.add(destination);
     this.#busy.add(destination);
-    void this.#round(destination, first).finally(() => {
+    void this.#tryFirstThenUrgent(destination, first).finally(() => {
       this.#busy.delete(destination);
       this.wake();
     });
   }
 
-  async #round(destination: Destination, first: Delivery): Promise<void> {
+  async #tryFirstThenUrgent(destination: Destination, first: Delivery): Promise<void> {
     const tried = await this.#try(destination, first);
     if (!tried || !mayBeOvertaken(tried)) return;
     const behind = queueOf(this.#options.read(), destination.key).slice(1);
@@ -97,15 +106,16 @@ export class AlertSender {
 
   async #try(destination: Destination, delivery: Delivery): Promise<Delivery | undefined> {
     const { signal } = this.#stopping;
-    const alert = dated(this.#options.read(), delivery, new Date());
-    const answer = await sendAlert(alert, destination, this.#options.settings, signal);
+    const alert = withDelayNote(this.#options.read(), delivery, new Date());
+    const { channel, address } = destination;
+    const result = await channel.send(alert, { address, settings: this.#options.settings, signal });
 
     // The outbox may have changed during the try.
     const outbox = this.#options.read();
     const current = outbox.find((other) => deliveryId(other) === deliveryId(delivery));
     if (!current || signal.aborted) return undefined;
     const now = new Date();
-    const tried = afterTry(current, answer, now);
+    const tried = afterTry(current, result, now);
     const updated = outbox.map((other) => (other === current ? tried : other));
     this.#options.write(failed([tried]).length > 0 ? reportFailure(updated, tried, this.#destinations, now) : updated);
     this.#options.onTry?.(tried);
@@ -120,7 +130,7 @@ export class AlertSender {
     for (const delivery of failed(after)) if (!before.includes(delivery)) this.#options.onTry?.(delivery);
   }
 
-  #release(): void {
+  #resolveWaiters(): void {
     for (const done of this.#waiters) done();
   }
 }

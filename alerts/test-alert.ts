@@ -4,7 +4,6 @@ import { SECOND } from '../common/duration.js';
 import type { GeneralSettings } from '../common/settings/schema.js';
 import type { Alert } from './alert.js';
 import { destinationsOf, type Destination } from './destinations.js';
-import { sendAlert } from './send.js';
 
 const LONGEST_WAIT = 10 * SECOND;
 
@@ -32,11 +31,15 @@ export function sendTestAlert(settings: GeneralSettings): Promise<TestResult[]> 
 }
 
 /** Someone is waiting for the result, so the only second try is one that the receiver asks for soon. */
-async function test(alert: Alert, destination: Destination, settings: GeneralSettings): Promise<TestResult> {
-  let answer = await sendAlert(alert, destination, settings);
-  if (answer.outcome === 'failed' && answer.retryAfterMs !== undefined && answer.retryAfterMs <= LONGEST_WAIT) {
-    await sleep(answer.retryAfterMs);
-    answer = await sendAlert(alert, destination, settings);
+async function test(
+  alert: Alert,
+  { name, channel, address }: Destination,
+  settings: GeneralSettings,
+): Promise<TestResult> {
+  let result = await channel.send(alert, { address, settings });
+  if (result.status === 'failed' && result.retryAfterMs !== undefined && result.retryAfterMs <= LONGEST_WAIT) {
+    await sleep(result.retryAfterMs);
+    result = await channel.send(alert, { address, settings });
   }
-  return { channel: destination.name, problem: answer.outcome === 'delivered' ? undefined : answer.problem };
+  return { channel: name, problem: result.status === 'delivered' ? undefined : result.problem };
 }

@@ -1,6 +1,6 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
+import { readJsonFile } from './json-file.js';
 
 const count = z.number().nonnegative();
 const tallySchema = z.object({ calls: count, inputTokens: count, outputTokens: count });
@@ -19,10 +19,6 @@ export function visionUsageFile(watchDir: string): string {
 /** Zeros when there is no readable record. */
 export function readVisionUsage(watchDir: string, now = new Date()): VisionUsage {
   const day = now.toISOString().slice(0, 10);
-  try {
-    const saved = usageSchema.parse(JSON.parse(readFileSync(visionUsageFile(watchDir), 'utf8')));
-    return saved.day === day ? saved : { day, ...NO_USAGE, total: saved.total };
-  } catch {
-    return { day, ...NO_USAGE, total: NO_USAGE };
-  }
+  const saved = readJsonFile(visionUsageFile(watchDir), usageSchema);
+  return saved?.day === day ? saved : { day, ...NO_USAGE, total: saved?.total ?? NO_USAGE };
 }

@@ -1,6 +1,6 @@
 import { mkdir } from 'node:fs/promises';
 import { lock } from 'proper-lockfile';
-import { replaceFile } from '../common/replace-file.js';
+import { writeJsonFile } from '../common/json-file.js';
 import { NO_USAGE, readVisionUsage, visionUsageFile, type VisionTally } from '../common/vision-usage.js';
 import { VisionError } from './vision-error.js';
 
@@ -47,7 +47,7 @@ export class DailyLimit {
         );
       }
       const next = { day: usage.day, ...sum(usage, cost), total: sum(usage.total, cost) };
-      replaceFile(file, JSON.stringify(next));
+      writeJsonFile(file, next);
     } finally {
       await release();
     }

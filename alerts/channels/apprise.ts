@@ -1,6 +1,5 @@
-import { alertTitle, type Alert } from '../alert.js';
-import type { Channel } from '../channel.js';
-import { fit } from '../fit.js';
+import { alertTitle, fitText, type Alert } from '../alert.js';
+import { httpChannel } from './http.js';
 
 const TYPES: Record<Alert['event'], string> = {
   up: 'success',
@@ -10,11 +9,11 @@ const TYPES: Record<Alert['event'], string> = {
   test: 'info',
 };
 
-export const apprise: Channel = {
+export const apprise = httpChannel({
   name: 'Apprise',
   permanent: [400],
   // 204 means that the key has no configuration, so nothing was sent.
   confirms: ({ status }) => status === 200,
   send: (alert, { post }) =>
-    post({ title: alertTitle(alert), body: fit(alert, { limit: 4000 }), type: TYPES[alert.event], format: 'text' }),
-};
+    post({ title: alertTitle(alert), body: fitText(alert, { limit: 4000 }), type: TYPES[alert.event], format: 'text' }),
+});

@@ -1,7 +1,7 @@
-import type { Channel } from '../channel.js';
-import { fit } from '../fit.js';
+import { fitText } from '../alert.js';
+import { httpChannel } from './http.js';
 
-export const teams: Channel = {
+export const teams = httpChannel({
   name: 'Teams',
   permanent: [400, 401, 403, 404, 410, 413],
   send(alert, { post }) {
@@ -9,7 +9,7 @@ export const teams: Channel = {
       type: 'AdaptiveCard',
       version: '1.4',
       // A TextBlock would be read as Markdown; a TextRun is not.
-      body: [{ type: 'RichTextBlock', inlines: [{ type: 'TextRun', text: fit(alert, { limit: 4000 }) }] }],
+      body: [{ type: 'RichTextBlock', inlines: [{ type: 'TextRun', text: fitText(alert, { limit: 4000 }) }] }],
       ...(alert.link && { actions: [{ type: 'Action.OpenUrl', title: 'Open', url: alert.link }] }),
     };
     return post({
@@ -17,4 +17,4 @@ export const teams: Channel = {
       attachments: [{ contentType: 'application/vnd.microsoft.card.adaptive', content }],
     });
   },
-};
+});

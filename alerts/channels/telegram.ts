@@ -1,8 +1,7 @@
-import type { Channel } from '../channel.js';
-import { fit } from '../fit.js';
-import { replyDetails } from '../reply-details.js';
+import { fitText } from '../alert.js';
+import { httpChannel, replyDetails } from './http.js';
 
-export const telegram: Channel = {
+export const telegram = httpChannel({
   name: 'Telegram',
   permanent: [400, 401, 403, 404],
   confirms: (reply) => replyDetails(reply).ok !== false,
@@ -13,7 +12,7 @@ export const telegram: Channel = {
     url.pathname = url.pathname.replace(/(\/sendMessage)?\/?$/i, '/sendMessage');
     const message = {
       // Telegram finds @mentions even in plain text; a word joiner hides them.
-      text: fit(alert, { limit: 4096, escape: (words) => words.replace(/(?<!\w)@(?=\w)/g, '@\u2060') }),
+      text: fitText(alert, { limit: 4096, escape: (words) => words.replace(/(?<!\w)@(?=\w)/g, '@\u2060') }),
       link_preview_options: { is_disabled: true },
     };
     const reply = await post({ chat_id: chat, ...message });
@@ -21,4 +20,4 @@ export const telegram: Channel = {
     const moved = replyDetails(reply).parameters?.migrate_to_chat_id;
     return moved ? post({ chat_id: moved, ...message }) : reply;
   },
-};
+});

@@ -1,17 +1,17 @@
 import { createHmac } from 'node:crypto';
 import { SECOND } from '../../common/duration.js';
-import type { Channel } from '../channel.js';
-import { fit } from '../fit.js';
+import { fitText } from '../alert.js';
+import { httpChannel } from './http.js';
 
-export const webhook: Channel = {
+export const webhook = httpChannel({
   name: 'webhook',
   // Any other 4xx may come from a proxy whose application is being deployed.
   permanent: [410],
   send(alert, { post, signingSecret }) {
-    const body = JSON.stringify({ ...alert, text: fit(alert, { limit: 4000 }) });
+    const body = JSON.stringify({ ...alert, text: fitText(alert, { limit: 4000 }) });
     return post(body, { 'webhook-id': alert.id, ...(signingSecret && signature(alert.id, body, signingSecret)) });
   },
-};
+});
 
 /** As Standard Webhooks specifies. The time is that of this try, since receivers refuse an old one. */
 function signature(id: string, body: string, secret: string): Record<string, string> {

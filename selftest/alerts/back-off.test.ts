@@ -1,8 +1,8 @@
 import { expect } from '@playwright/test';
 import { afterTry, waitFor } from '../../alerts/back-off.js';
+import type { SendResult } from '../../alerts/channel.js';
 import { destinationsOf } from '../../alerts/destinations.js';
 import { enqueue, undelivered, type Delivery, type Outbox } from '../../alerts/outbox.js';
-import type { Answer } from '../../alerts/send.js';
 import { DAY, HOUR, MINUTE } from '../../common/duration.js';
 import { test } from '../support/test.js';
 import { anAlert } from './samples.js';
@@ -11,12 +11,12 @@ const START = Date.parse('2026-03-01T00:00:00Z');
 const at = (ms: number) => new Date(START + ms);
 const DESTINATIONS = destinationsOf(['https://a.test']);
 const FRESH = enqueue([], anAlert({ at: at(0).toISOString() }), DESTINATIONS, at(0))[0]!;
-const FAILED: Answer = { outcome: 'failed', problem: 'status 500' };
-const DOUBTFUL: Answer = { outcome: 'doubtful', problem: 'status 404' };
+const FAILED: SendResult = { status: 'failed', problem: 'status 500' };
+const DOUBTFUL: SendResult = { status: 'doubtful', problem: 'status 404' };
 
-function tryUntilOver(answer: (tries: number) => Answer, delivery: Delivery = FRESH, elapsed = 0) {
+function tryUntilOver(result: (tries: number) => SendResult, delivery: Delivery = FRESH, elapsed = 0) {
   const waits: number[] = [];
-  while ((delivery = afterTry(delivery, answer(delivery.tries), at(elapsed))).status === 'pending') {
+  while ((delivery = afterTry(delivery, result(delivery.tries), at(elapsed))).status === 'pending') {
     waits.push(waitFor(delivery, at(elapsed)));
     elapsed += waits.at(-1)!;
   }

@@ -1,7 +1,6 @@
 import { expect } from '@playwright/test';
 import { Webhook } from 'standardwebhooks';
 import { destinationsOf } from '../../alerts/destinations.js';
-import { sendAlert } from '../../alerts/send.js';
 import type { Reply, Route } from '../support/server.js';
 import { test as base } from '../support/test.js';
 import { anAlert, settingsFor } from './samples.js';
@@ -15,8 +14,9 @@ const test = base.extend({
     await use(async (kind: Kind, alert = anAlert(), route: Route = STAND_INS[kind].answer, env = {}) => {
       const { url, requests } = await serve({ '*': route });
       const settings = settingsFor([`${kind}+${url}${STAND_INS[kind].path}`], env);
-      const answer = await sendAlert(alert, destinationsOf(settings.ALERT_URL)[0]!, settings);
-      return { answer, requests, request: requests[0]!, text: STAND_INS[kind].read(requests[0]!) };
+      const { channel, address } = destinationsOf(settings.ALERT_URL)[0]!;
+      const result = await channel.send(alert, { address, settings });
+      return { result, requests, request: requests[0]!, text: STAND_INS[kind].read(requests[0]!) };
     });
   },
 });
@@ -40,14 +40,14 @@ test('the channel follows from the prefix, or else the host', () => {
 
 for (const kind of Object.keys(STAND_INS) as Kind[]) {
   test(`${kind} gets a short text whole, and a long one cut to fit with its link`, async ({ send }) => {
-    expect(await send(kind)).toMatchObject({ answer: { outcome: 'delivered' }, text: anAlert().text });
+    expect(await send(kind)).toMatchObject({ result: { status: 'delivered' }, text: anAlert().text });
 
     const words = `\u001B[2J\r\nX-Evil: 1\u202E ${'<*😀語&'.repeat(5000)}`;
-    const { answer, text } = await send(
+    const { result, text } = await send(
       kind,
       anAlert({ site: 'bücher.test\r\n', text: `Look: ${words} ${LINK}`, link: LINK }),
     );
-    expect(answer).toEqual({ outcome: 'delivered' });
+    expect(result).toEqual({ status: 'delivered' });
     expect(text).toMatch(/^Look: .{500,}… https:\/\/watch\.test\/live\?pass=a_b-c_d$/);
     expect(text).not.toMatch(/[\p{Cc}\p{Cs}\u202E]/u);
   });
@@ -95,35 +95,35 @@ test('Discord is asked to confirm, and ntfy gets a title and a link to tap', asy
 
 test('Telegram follows a group to its new id', async ({ send }) => {
   const moved = { status: 400, json: { ok: false, parameters: { migrate_to_chat_id: -100 } } };
-  const { answer } = await send('telegram', anAlert(), ({ body }) => (JSON.parse(body).chat_id === -100 ? {} : moved));
-  expect(answer).toEqual({ outcome: 'delivered' });
+  const { result } = await send('telegram', anAlert(), ({ body }) => (JSON.parse(body).chat_id === -100 ? {} : moved));
+  expect(result).toEqual({ status: 'delivered' });
 });
 
 test('reads each kind of reply', async ({ send }) => {
   const table: [Kind, Reply, object][] = [
-    ['webhook', { status: 410 }, { outcome: 'refused', problem: 'status 410' }],
-    ['webhook', { status: 404, html: '<pre>Cannot POST /hook</pre>' }, { outcome: 'doubtful', problem: 'status 404' }],
-    ['webhook', { status: 401, json: { message: 'No route %2Fhook' } }, { outcome: 'doubtful', problem: 'status 401' }],
-    ['webhook', { status: 408 }, { outcome: 'failed' }],
-    ['webhook', { status: 503, headers: { 'retry-after': '7' } }, { outcome: 'failed', retryAfterMs: 7000 }],
+    ['webhook', { status: 410 }, { status: 'refused', problem: 'status 410' }],
+    ['webhook', { status: 404, html: '<pre>Cannot POST /hook</pre>' }, { status: 'doubtful', problem: 'status 404' }],
+    ['webhook', { status: 401, json: { message: 'No route %2Fhook' } }, { status: 'doubtful', problem: 'status 401' }],
+    ['webhook', { status: 408 }, { status: 'failed' }],
+    ['webhook', { status: 503, headers: { 'retry-after': '7' } }, { status: 'failed', retryAfterMs: 7000 }],
     [
       'webhook',
       { status: 307, headers: { location: '/b' } },
-      { outcome: 'failed', problem: expect.stringContaining('redirect') },
+      { status: 'failed', problem: expect.stringContaining('redirect') },
     ],
-    ['slack', { status: 404, html: 'no_service' }, { outcome: 'refused', problem: 'status 404, "no_service"' }],
-    ['discord', { status: 429, json: { retry_after: 1.5 } }, { outcome: 'failed', retryAfterMs: 1500 }],
+    ['slack', { status: 404, html: 'no_service' }, { status: 'refused', problem: 'status 404, "no_service"' }],
+    ['discord', { status: 429, json: { retry_after: 1.5 } }, { status: 'failed', retryAfterMs: 1500 }],
     ['discord', { status: 404, json: { message: 'Unknown\nWebhook' } }, { problem: 'status 404, "Unknown Webhook"' }],
-    ['ntfy', { status: 429 }, { outcome: 'failed' }],
-    ['ntfy', { status: 403 }, { outcome: 'refused' }],
-    ['telegram', { status: 429, json: { parameters: { retry_after: 9 } } }, { outcome: 'failed', retryAfterMs: 9000 }],
-    ['telegram', { json: { ok: false } }, { outcome: 'doubtful' }],
-    ['apprise', { status: 204 }, { outcome: 'doubtful', problem: 'status 204, but nothing was sent on' }],
-    ['apprise', { status: 424 }, { outcome: 'doubtful' }],
+    ['ntfy', { status: 429 }, { status: 'failed' }],
+    ['ntfy', { status: 403 }, { status: 'refused' }],
+    ['telegram', { status: 429, json: { parameters: { retry_after: 9 } } }, { status: 'failed', retryAfterMs: 9000 }],
+    ['telegram', { json: { ok: false } }, { status: 'doubtful' }],
+    ['apprise', { status: 204 }, { status: 'doubtful', problem: 'status 204, but nothing was sent on' }],
+    ['apprise', { status: 424 }, { status: 'doubtful' }],
   ];
   for (const [kind, reply, expected] of table) {
-    const { answer, requests } = await send(kind, anAlert(), reply);
-    expect(answer, `${kind} ${JSON.stringify(reply)}`).toMatchObject(expected);
+    const { result, requests } = await send(kind, anAlert(), reply);
+    expect(result, `${kind} ${JSON.stringify(reply)}`).toMatchObject(expected);
     expect(requests).toHaveLength(1);
   }
 });

@@ -9,18 +9,18 @@ import { anAlert, settingsFor } from './samples.js';
 const test = base.extend({
   /** A sender over an outbox that is stored as JSON, as it is on disk. */
   start: async ({}, use) => {
-    const couriers: AlertSender[] = [];
+    const senders: AlertSender[] = [];
     await use((urls: string[], saved: Outbox = []) => {
       let stored = JSON.stringify(saved);
       const tries: Delivery[] = [];
       const read = () => outboxSchema.parse(JSON.parse(stored));
       const write = (outbox: Outbox) => void (stored = JSON.stringify(outbox));
       const sender = new AlertSender({ settings: settingsFor(urls), read, write, onTry: (one) => tries.push(one) });
-      couriers.push(sender);
+      senders.push(sender);
       const post = (changes: Partial<Alert> = {}) => write(sender.address(read(), anAlert(changes), new Date()));
       return { sender, read, post, tries };
     });
-    for (const sender of couriers) sender.stop();
+    for (const sender of senders) sender.stop();
   },
 });
 
