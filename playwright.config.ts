@@ -1,6 +1,7 @@
 import { defineConfig, type PlaywrightTestConfig } from '@playwright/test';
 import { dirname, extname } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { appendReporter } from './browser/internals/variables.js';
 import { readAttemptJob, workPaths, type AttemptJob } from './common/attempt-job.js';
 import { SECOND } from './common/duration.js';
 import { hasLoginSettings, loadGeneralSettings, loadSettings } from './common/settings/load.js';
@@ -41,9 +42,9 @@ function forParent(job: AttemptJob): PlaywrightTestConfig {
 
 /** A plain `npx playwright test`. */
 function byHand(): PlaywrightTestConfig {
-  // --reporter replaces the list below. Playwright adds the reporter in this variable to any list.
+  // --reporter replaces the list below.
   if (process.argv.some((argument) => /^--reporter(=|$)/.test(argument))) {
-    process.env.PW_TEST_REPORTER = ownModule('report/scrub-reporter');
+    appendReporter(ownModule('report/scrub-reporter'));
   }
   return {
     testDir: 'tests',

@@ -1,11 +1,12 @@
-import type { Reason } from '../common/verdict.js';
 import type { Reporter, TestCase, TestError, TestResult, TestStep } from '@playwright/test/reporter';
 import { rmSync } from 'node:fs';
 import { basename } from 'node:path';
+import { isBrowserNotInstalled, isRunWithoutTests } from '../browser/internals/launch-errors.js';
 import { workPaths, type AttemptJob } from '../common/attempt-job.js';
 import { errorResult } from '../common/attempt.js';
 import { appendEvent } from '../common/events.js';
 import { plainLine } from '../common/plain-text.js';
+import type { Reason } from '../common/verdict.js';
 import { killRecorded, killTree, recordChildren } from '../system/processes.js';
 import { LearnedSecrets } from './learned-secrets.js';
 
@@ -54,7 +55,7 @@ export default class AttemptReporter implements Reporter {
     const problem = result.error && describe(result.error);
     if (test.expectedStatus === 'skipped') this.#flowIsBroken('skips its test.');
     // Playwright's own `test` passes with no verdict, or looks for Playwright's own browser.
-    else if (!problem || problem.includes("Executable doesn't exist")) {
+    else if (!problem || isBrowserNotInstalled(problem)) {
       this.#flowIsBroken('gives no verdict. Import `test` from "loginwatch/test".');
     } else this.#fail('no-result', `The attempt ended without a verdict: ${problem}`);
   }
@@ -62,7 +63,7 @@ export default class AttemptReporter implements Reporter {
   onError(error: TestError): void {
     const problem = describe(error);
     if (this.#began) this.#fail('no-result', `The attempt ended without a verdict: ${problem}`);
-    else if (problem.includes('No tests found')) this.#flowIsBroken('has no test.');
+    else if (isRunWithoutTests(problem)) this.#flowIsBroken('has no test.');
     else this.#flowIsBroken(`does not load: ${problem}`);
   }
 

@@ -1,16 +1,14 @@
-import type { FullConfig, Reporter, TestCase, TestError, TestResult } from '@playwright/test/reporter';
-import { chmodSync, existsSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { dirname, join, resolve, sep } from 'node:path';
+import type { FullConfig, Reporter, TestCase, TestError, TestResult, TestStep } from '@playwright/test/reporter';
+import { chmodSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { editHtmlReport, editTexts, type EditText } from '../browser/internals/report-data.js';
 import { readAttemptJob, workPaths } from '../common/attempt-job.js';
 import { REPORT_FILES } from '../common/attempt.js';
+import { AttachmentScrubber, filesIn } from './attachments.js';
 import { LearnedSecrets } from './learned-secrets.js';
 import { redactor } from './redact.js';
-import { LARGEST_FILE, scrubFile } from './scrub-file.js';
-import { scrubHtml } from './scrub-html.js';
-import { scrubError, scrubResult } from './scrub-result.js';
 import { maskTokens } from './tokens.js';
 
-type Attachment = TestResult['attachments'][number];
 interface Folders {
   results: string;
   /** Undefined when no HTML report is written. */
@@ -25,10 +23,10 @@ const OUTPUT_KEPT = 256 * 1024;
 export default class ScrubReporter implements Reporter {
   #folders: Folders = { results: '' };
   #secrets = new LearnedSecrets();
-  readonly #cleanFiles = new Set<string>();
+  readonly #attachments = new AttachmentScrubber();
   readonly #outputSizes = new WeakMap<object, number>();
   #screenshot: Buffer | undefined;
-  /** Counts results that were begun and not seen through, for which the whole report goes. */
+  /** Tests that began and whose result is not scrubbed. If any is left, the whole report is deleted. */
   #unfinished = 0;
 
   constructor() {
@@ -59,21 +57,21 @@ export default class ScrubReporter implements Reporter {
   }
 
   onStdOut(chunk: string | Buffer, _test?: TestCase, result?: TestResult): void {
-    if (result) this.#bound(result.stdout, chunk);
+    if (result) this.#limitOutput(result.stdout, chunk);
   }
 
   onStdErr(chunk: string | Buffer, _test?: TestCase, result?: TestResult): void {
-    if (result) this.#bound(result.stderr, chunk);
+    if (result) this.#limitOutput(result.stderr, chunk);
   }
 
   onError(error: TestError): void {
-    scrubError(error, redactor(this.#secrets.current()));
+    Object.assign(error, editTexts(error, redactor(this.#secrets.current())));
   }
 
   onTestEnd(test: TestCase, result: TestResult): void {
-    // The trace comes first: it teaches the tokens that went over the network.
-    const isTrace = ({ name }: Attachment) => Number(name === 'trace');
-    for (const attachment of result.attachments.toSorted((a, b) => isTrace(b) - isTrace(a))) this.#scrub(attachment);
+    this.#attachments.scrub(result.attachments, this.#folders.results, this.#secrets.current());
+    const screenshot = result.attachments.findLast(({ name }) => name === 'screenshot');
+    if (screenshot) this.#screenshot = screenshot.path ? readFileSync(screenshot.path) : screenshot.body;
     scrubResult(test, result, redactor(this.#secrets.current()));
     this.#unfinished--;
   }
@@ -82,9 +80,7 @@ export default class ScrubReporter implements Reporter {
     const { results, report, cleanReport } = this.#folders;
     try {
       this.#secrets.removeFile();
-      // Files that are no attachment, such as the trace of a worker that crashed.
-      for (const file of filesIn(results))
-        if (!this.#cleanFiles.has(file)) this.#scrub({ name: '', contentType: '', path: file });
+      this.#attachments.scrubFolder(results, this.#secrets.current());
       if (report) this.#finishReport(report);
       if (report && cleanReport) renameSync(report, cleanReport);
       return Promise.resolve();
@@ -97,32 +93,19 @@ export default class ScrubReporter implements Reporter {
   #finishReport(report: string): void {
     if (this.#unfinished > 0) throw new Error('A result was not scrubbed.');
     const index = join(report, REPORT_FILES.html);
-    writeFileSync(index, scrubHtml(readFileSync(index, 'utf8'), this.#secrets.current()));
+    // The report also quotes the flow's source.
+    const secrets = this.#secrets.current();
+    writeFileSync(
+      index,
+      editHtmlReport(readFileSync(index, 'utf8'), (text) => secrets.scrub(text)),
+    );
     if (this.#screenshot) writeFileSync(join(report, REPORT_FILES.screenshot), this.#screenshot);
     // The viewer's files are copied with the mode that they have in the package.
     for (const file of filesIn(report)) chmodSync(file, 0o600);
   }
 
-  #scrub(attachment: Attachment): void {
-    const { name, path, body } = attachment;
-    // A file from elsewhere is the user's own: the report gets a clean copy.
-    const inPlace = path?.startsWith(this.#folders.results + sep) ? path : undefined;
-    try {
-      const clean = scrubFile(path ? readBounded(path) : (body ?? Buffer.alloc(0)), this.#secrets.current());
-      if (inPlace) writeFileSync(inPlace, clean);
-      else Object.assign(attachment, { path: undefined, body: clean });
-      if (inPlace) this.#cleanFiles.add(inPlace);
-      if (name === 'screenshot') this.#screenshot = clean;
-    } catch (error) {
-      const note = `Deleted, because it could not be scrubbed: ${(error as Error).message}.`;
-      Object.assign(attachment, { name: `${name} (deleted)`, contentType: 'text/plain', path: undefined });
-      attachment.body = Buffer.from(this.#secrets.current().scrub(note));
-      if (inPlace) rmSync(inPlace, { force: true });
-    }
-  }
-
   /** The runner has just added `chunk` to `chunks`, and would keep a flow's endless output. */
-  #bound(chunks: (string | Buffer)[], chunk: string | Buffer): void {
+  #limitOutput(chunks: (string | Buffer)[], chunk: string | Buffer): void {
     const size = (this.#outputSizes.get(chunks) ?? 0) + chunk.length;
     this.#outputSizes.set(chunks, size);
     if (size > OUTPUT_KEPT) chunks.pop();
@@ -139,14 +122,24 @@ function foldersOf({ projects, reporter, configFile = '' }: FullConfig): Folders
   };
 }
 
-function readBounded(path: string): Buffer {
-  if (statSync(path).size > LARGEST_FILE) throw new Error('it is too large');
-  return readFileSync(path);
-}
-
-function filesIn(folder: string): string[] {
-  if (!existsSync(folder)) return [];
-  return readdirSync(folder, { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile())
-    .map((entry) => join(entry.parentPath, entry.name));
+/** In place, since the reporters that come later read these same objects. */
+function scrubResult(test: TestCase, result: TestResult, redact: EditText): void {
+  const inPlace = (target?: object) => Object.assign(target ?? {}, editTexts(target, redact));
+  const scrubStep = (step: TestStep) => {
+    step.title = redact(step.title);
+    step.subtitle &&= redact(step.subtitle);
+    step.params = undefined;
+    inPlace(step.error);
+    step.annotations.forEach(inPlace);
+    step.steps.forEach(scrubStep);
+  };
+  test.title = redact(test.title);
+  [result.error, ...result.errors, ...test.annotations, ...result.annotations].forEach(inPlace);
+  result.steps.forEach(scrubStep);
+  for (const attachment of result.attachments) attachment.name = editTexts(attachment.name, redact, 'name');
+  for (const stream of ['stdout', 'stderr'] as const) {
+    // Joined, because a secret may span two chunks.
+    const output = Buffer.concat(result[stream].map((chunk) => Buffer.from(chunk))).toString();
+    result[stream] = output ? [redact(output)] : [];
+  }
 }

@@ -1,3 +1,8 @@
+import { unescape } from 'node:querystring';
+import * as z from 'zod';
+import type { TracedTraffic } from '../browser/internals/trace-archive.js';
+import type { NamedValue } from '../browser/internals/trace-events.js';
+import { parseJson } from '../common/json-file.js';
 import { MASK } from '../common/secrets.js';
 
 const SECRET_NAME =
@@ -13,16 +18,18 @@ export function isSecretName(name: string): boolean {
 
 /** The tokens in a cookie or a stored value: itself, or the strings inside it when it is JSON. */
 export function tokensIn(value: string): string[] {
-  const parsed = parseJson(value);
+  const parsed = parseJson(value, z.unknown());
   if (typeof parsed === 'string') return tokensIn(parsed);
-  if (typeof parsed === 'object') return stringsIn(parsed).flatMap(([, text]) => tokensIn(text));
+  if (typeof parsed === 'object') return stringsIn(parsed).flatMap((field) => tokensIn(field.value));
   const bare = value.replace(/^(Bearer|Basic|Token) /i, '');
-  return [...new Set([bare, percentDecoded(bare)])].filter(looksLikeToken);
+  return [...new Set([bare, unescape(bare)])].filter(looksLikeToken);
 }
 
-/** The tokens that an API's reply names as such. */
-export function namedTokensIn(json: string): string[] {
-  return stringsIn(parseJson(json)).flatMap(([name, text]) => (isSecretName(name) ? tokensIn(text) : []));
+/** The tokens in cookies, and those that a header or an API's reply names as such. */
+export function tokensInTraffic({ cookies, headers, jsonReplies }: TracedTraffic): string[] {
+  const fields = jsonReplies.flatMap((json) => stringsIn(parseJson(json, z.unknown())));
+  const named = [...headers, ...fields].filter(({ name }) => isSecretName(name));
+  return [...new Set([...cookies, ...named].map(({ value }) => value))].flatMap(tokensIn);
 }
 
 /** Masks the tokens that show by their place or shape, known or not. */
@@ -41,24 +48,8 @@ function looksLikeToken(value: string): boolean {
   return value.length >= 16 || (value.length >= 8 && /\d/.test(value) && /[a-z]/i.test(value));
 }
 
-function stringsIn(value: unknown, name = ''): [name: string, text: string][] {
-  if (typeof value === 'string') return [[name, value]];
+function stringsIn(value: unknown, name = ''): NamedValue[] {
+  if (typeof value === 'string') return [{ name, value }];
   if (typeof value !== 'object' || !value) return [];
   return Object.entries(value).flatMap(([key, inner]) => stringsIn(inner, Array.isArray(value) ? name : key));
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
-function percentDecoded(text: string): string {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return text;
-  }
 }

@@ -4,6 +4,7 @@ import { createRequire } from 'node:module';
 import { dirname, join, parse } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import * as z from 'zod';
+import { WITHOUT_TYPESCRIPT, withoutPlaywrightVariables } from '../../browser/internals/variables.js';
 import { JOB_VARIABLE, workPaths, type AttemptJob } from '../../common/attempt-job.js';
 import { readJsonFile } from '../../common/json-file.js';
 import { builtFile } from '../../system/built-file.js';
@@ -19,8 +20,6 @@ export interface Child {
 
 const CONFIG = builtFile('playwright.config.js');
 const OUTPUT_KEPT = 4096;
-/** These would move the report, log the protocol with its secrets, or stop the attempt in a debugger. */
-const NOT_INHERITED = /^(DEBUG(_FILE)?$|PWDEBUG|PWTEST_|PW_(TEST|RUNNER)_|PLAYWRIGHT_(?!BROWSERS_PATH))/;
 
 export function startChild(job: AttemptJob, variables: Record<string, string>): Child {
   const { workDir, flow } = job;
@@ -34,11 +33,10 @@ export function startChild(job: AttemptJob, variables: Record<string, string>): 
     windowsHide: true,
     stdio: ['pipe', 'ignore', 'pipe'],
     env: {
-      ...Object.fromEntries(Object.entries(variables).filter(([name]) => !NOT_INHERITED.test(name))),
+      ...withoutPlaywrightVariables(variables),
       ...compileCacheEnv(),
       ...{ TMPDIR: workDir, TEMP: workDir, TMP: workDir },
-      // The stock flow is compiled already, and Playwright's loader costs a thread in each process.
-      ...(flow === STOCK_FLOW && { PW_DISABLE_TS_ESM: '1' }),
+      ...(flow === STOCK_FLOW && WITHOUT_TYPESCRIPT),
       [JOB_VARIABLE]: JSON.stringify(job),
     },
   });

@@ -2,10 +2,11 @@ import { expect } from '@playwright/test';
 import fc from 'fast-check';
 import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate';
 import { gzipSync } from 'node:zlib';
+import { editHtmlReport, editTexts } from '../../browser/internals/report-data.js';
+import { TRACE_VERSION } from '../../browser/internals/trace-archive.js';
 import { MASK, Secrets } from '../../common/secrets.js';
-import { redactJson, redactor } from '../../report/redact.js';
+import { redactor } from '../../report/redact.js';
 import { scrubFile } from '../../report/scrub-file.js';
-import { scrubHtml } from '../../report/scrub-html.js';
 import { tokensIn } from '../../report/tokens.js';
 import { test } from '../support/test.js';
 
@@ -46,7 +47,7 @@ test('no secret changes the shape of JSON', () => {
   const shape = (value: unknown) => JSON.stringify(value, (_, inner) => (typeof inner === 'string' ? '' : inner));
   const common = fc.oneof(fc.constantFrom('1', 'a', 'null', 'true', '"', ':', '\\', '{'), fc.string({ minLength: 1 }));
   const property = fc.property(fc.jsonValue(), common, (value, secret) => {
-    expect(shape(redactJson(value, redactor(new Secrets([secret]))))).toBe(shape(value));
+    expect(shape(editTexts(value, redactor(new Secrets([secret]))))).toBe(shape(value));
   });
   fc.assert(property, { seed: 20261225 });
 });
@@ -54,9 +55,13 @@ test('no secret changes the shape of JSON', () => {
 for (const password of ['before', 'type', 'page', 'Frame', '1']) {
   test(`the password "${password}" leaves a trace's structure whole`, () => {
     const event = { type: 'before', callId: 'call@1', pageId: 'page@1', class: 'Frame', method: 'fill', startTime: 1 };
+    const header = JSON.stringify({ type: 'context-options', version: TRACE_VERSION, options: {} });
     const line = JSON.stringify({ ...event, title: `Say ${password}`, params: { value: password } });
-    const clean = scrubFile(Buffer.from(zipSync({ 'test.trace': strToU8(line) })), new Secrets([password]));
-    const scrubbed = JSON.parse(strFromU8(unzipSync(clean)['test.trace']));
+    const clean = scrubFile(
+      Buffer.from(zipSync({ 'test.trace': strToU8(`${header}\n${line}`) })),
+      new Secrets([password]),
+    );
+    const scrubbed = JSON.parse(strFromU8(unzipSync(clean)['test.trace']).split('\n')[1]);
     expect(scrubbed).toEqual({ ...event, title: `Say ${MASK}`, params: { value: MASK } });
   });
 }
@@ -79,5 +84,5 @@ test('what cannot be scrubbed is refused', () => {
   expect(() => scrubFile(damaged, secrets)).toThrow('it is damaged');
   expect(() => scrubFile(damaged.subarray(0, 40), secrets)).toThrow();
   expect(() => scrubFile(Buffer.from('hunter2-x', 'utf16le'), secrets)).toThrow('neither text');
-  expect(() => scrubHtml('<html>hunter2-x</html>', secrets)).toThrow('not found');
+  expect(() => editHtmlReport('<html>hunter2-x</html>', String)).toThrow('not found');
 });

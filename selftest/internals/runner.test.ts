@@ -1,0 +1,67 @@
+import { chromium, expect } from '@playwright/test';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import {
+  isBrowserNotInstalled,
+  isRunWithoutTests,
+  isSandboxFailure,
+  summaryOf,
+  whyLaunchFailed,
+} from '../../browser/internals/launch-errors.js';
+import { editHtmlReport } from '../../browser/internals/report-data.js';
+import { REPORT_LAYOUT } from '../../browser/internals/report-layout.js';
+import { furnish } from '../attempt/own-folder.js';
+import { contents } from '../secrets/leaks.js';
+import { ROOT, startProcess } from '../support/process.js';
+import { test } from '../support/test.js';
+
+const PLAYWRIGHT = join(ROOT, 'node_modules/@playwright/test');
+
+test('report-data.ts, report-layout.ts and launch-errors.ts: a run reports as they expect', async ({ folder }) => {
+  furnish(folder, {
+    'a.spec.cjs': `require(${JSON.stringify(PLAYWRIGHT)}).test('private-title', ({ page }) => {});`,
+    'playwright.config.cjs': `module.exports = { reporter: [['line'], ['html']], use: { trace: 'on' } };`,
+  });
+  const run = (...args: string[]) =>
+    startProcess(process.execPath, [join(PLAYWRIGHT, 'cli.js'), 'test', ...args], folder, {
+      PLAYWRIGHT_BROWSERS_PATH: folder,
+    }).done;
+
+  expect(isBrowserNotInstalled((await run()).stdout), 'the error for a missing browser changed').toBe(true);
+  const report = join(folder, 'playwright-report');
+  expect(existsSync(join(report, REPORT_LAYOUT.viewerPage)), 'the trace viewer moved').toBe(true);
+  expect(readdirSync(join(report, REPORT_LAYOUT.attachments)).join(), 'the trace moved').toContain('.zip');
+  const index = join(report, 'index.html');
+  const edit = (text: string) => text.replaceAll('private-', 'edited-');
+  writeFileSync(index, editHtmlReport(readFileSync(index, 'utf8'), edit));
+  const data = Object.entries(contents(report)).filter(([name]) => name.startsWith(index));
+  expect(data.join().match(/\w+(?=-title)/g), "the report's data moved").toEqual(expect.arrayContaining(['edited']));
+  expect(data.join(), "the report's data has a new place").not.toContain('private-title');
+
+  const { stdout, stderr } = await run('--reporter=line', 'no-such-file');
+  expect(isRunWithoutTests(stdout + stderr), 'the error for a run without tests changed').toBe(true);
+});
+
+test("launch-errors.ts: a failed launch quotes the browser's output", async ({ folder }) => {
+  const launch = (output: string, chromiumSandbox: boolean) => {
+    const executablePath = join(folder, 'chrome');
+    writeFileSync(executablePath, `#!/bin/sh\necho "[1:1:FATAL] ${output}" >&2\nexit 1\n`, { mode: 0o755 });
+    return chromium.launch({ executablePath, chromiumSandbox }).catch((error) => error);
+  };
+
+  expect(whyLaunchFailed(await launch('libnss3.so is missing', false))).toContain('libnss3.so is missing');
+  expect(isSandboxFailure(await launch('No usable sandbox!', true))).toBe(true);
+  expect(summaryOf(await chromium.connectOverCDP('nowhere').catch((error) => error))).toMatch(/^Invalid URL.*$/);
+});
+
+test('variables.ts: Playwright still reads each variable that it sets or reads', () => {
+  const source = (file: string) => readFileSync(join(ROOT, file), 'utf8');
+  const names = source('browser/internals/variables.ts').match(/(?<=env\.|\{ )(PW|PLAYWRIGHT)[A-Z_]+/g)!;
+  const playwright = ['playwright-core/lib/coreBundle', 'playwright/lib/index', 'playwright/lib/common/index']
+    .concat('playwright/lib/runner/index')
+    .map((file) => source(`node_modules/${file}.js`))
+    .join();
+
+  expect(names.length).toBeGreaterThan(2);
+  expect(names.filter((name) => !playwright.includes(name))).toEqual([]);
+});
