@@ -26,7 +26,7 @@ export default defineConfig(
   },
   {
     // Only commands print or exit.
-    files: ['*/**/*.ts'],
+    files: ['*/**/*.{ts,tsx}'],
     ignores: ['cli/**', 'bench/**', 'selftest/**', 'config/**'],
     rules: {
       'no-console': 'error',

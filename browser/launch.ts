@@ -3,6 +3,8 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { CHROME_FLAGS } from './internals/chrome-flags.js';
+import { isSandboxFailure } from './internals/launch-errors.js';
+import { isDebugging } from './internals/variables.js';
 import { findDisplay, startXvfb, type Xvfb } from '../system/display.js';
 import { findBrowser } from './find-browser.js';
 
@@ -53,10 +55,7 @@ export async function launchChrome({ path, headless, stealth }: ChromeOptions): 
     const browser = await launchSandboxed(launcher, {
       executablePath,
       headless,
-      args: [
-        ...CHROME_FLAGS,
-        display?.kind === 'desktop' && !process.env.PWDEBUG ? OFF_SCREEN : '--window-position=0,0',
-      ],
+      args: [...CHROME_FLAGS, display?.kind === 'desktop' && !isDebugging() ? OFF_SCREEN : '--window-position=0,0'],
       env: {
         ...Object.fromEntries(Object.entries(process.env).filter(([name]) => INHERITED.test(name))),
         // A crash dump holds the page's memory, and would stay in the user's home.
@@ -78,7 +77,7 @@ async function launchSandboxed(launcher: Pick<BrowserType, 'launch'>, options: L
     try {
       return await launcher.launch({ ...structuredClone(options), chromiumSandbox: true });
     } catch (error) {
-      if (!/sandbox|namespace|zygote/i.test(String(error))) throw error;
+      if (!isSandboxFailure(error)) throw error;
     }
   }
   return launcher.launch(options);
