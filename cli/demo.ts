@@ -8,7 +8,7 @@ import type { Fault } from '../demo/faults.js';
 import { listen, readFields } from '../demo/http.js';
 import { startDemoSite } from '../demo/site.js';
 import { STOCK_FLOW } from '../scheduler/attempt/flow.js';
-import type { Notice } from '../scheduler/notice.js';
+import type { LogEntry } from '../scheduler/store/logger.js';
 import type { Invocation } from './invocation.js';
 import { openOutput } from './output/output.js';
 import { runWatch } from './watch.js';
@@ -41,15 +41,15 @@ export async function run({ envFile }: Invocation, why?: string): Promise<number
     };
     const settings = loadSettings({ env, envFile: false });
     const output = await openOutput(settings);
-    const say = (text: string) => output.tell({ type: 'info', text });
-    const tell = (notice: Notice) => {
-      output.tell(notice);
-      if (notice.type === 'attempt') site.setFault(FAULTS[notice.number] ?? 'none');
+    const say = (text: string) => output.log({ type: 'info', text });
+    const log = (entry: LogEntry) => {
+      output.log(entry);
+      if (entry.type === 'attempt') site.setFault(FAULTS[entry.number] ?? 'none');
     };
 
     if (why) say(why);
     say('The demo watches a built-in shop, whose login fails twice and then works.');
-    const code = await runWatch({ settings, flow: STOCK_FLOW, mode: 'watch', output: { ...output, tell } });
+    const code = await runWatch({ settings, flow: STOCK_FLOW, mode: 'watch', output: { ...output, log } });
     for (const body of received) say(`The demo's webhook received: ${body}`);
     if (code === 0) say('To watch a login of your own, run "npx loginwatch init".');
     return code;

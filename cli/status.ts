@@ -2,10 +2,10 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { loadGeneralSettings } from '../common/settings/load.js';
 import { readVisionUsage } from '../common/vision-usage.js';
-import { isHeld } from '../scheduler/lock.js';
-import { snapshotOf, type RunningAttempt } from '../scheduler/snapshot.js';
-import { readState, stateFile } from '../scheduler/state-file.js';
-import { attemptCount, type State } from '../scheduler/state.js';
+import { isHeld } from '../system/lock.js';
+import { statusOf, type RunningAttempt } from '../scheduler/policy/status.js';
+import { readState, stateFile } from '../scheduler/store/state-file.js';
+import { attemptCount, type State } from '../scheduler/policy/state.js';
 import { URL_FILE } from '../status/listen.js';
 import type { Invocation } from './invocation.js';
 import { statusReport } from './output/status-report.js';
@@ -26,7 +26,7 @@ export function run({ envFile, json }: Invocation): number {
     return 0;
   }
 
-  const snapshot = snapshotOf(state, settings, running ? attemptInFlight(state) : null);
+  const snapshot = statusOf(state, settings, { running: running ? attemptInFlight(state) : null });
   if (json) {
     const { finished, verdict, attempts, downSince, nextAt, undelivered, site, paused, rejections, totals } = snapshot;
     const { reason, message } = state.history.at(-1) ?? {};

@@ -1,30 +1,24 @@
-import { undelivered } from '../alerts/outbox.js';
-import { formatDuration, SECOND } from '../common/duration.js';
+import { formatDuration } from '../common/duration.js';
 import { loadSettings } from '../common/settings/load.js';
 import { resolveFlow } from '../scheduler/attempt/flow.js';
 import { EXIT } from './exit-codes.js';
 import type { Invocation } from './invocation.js';
 import { openOutput } from './output/output.js';
-import { explainFinished, withEngine } from './session.js';
-
-/** Long enough for five quick tries, or one slow one. The next tick does the rest. */
-const DELIVERY_WAIT = 18 * SECOND;
+import { explainFinished, withWatch, type Session } from './session.js';
 
 export async function run({ args, envFile }: Invocation): Promise<number> {
   const settings = loadSettings({ envFile });
-  const flow = resolveFlow(args[0]);
-  const output = await openOutput(settings);
+  const session: Session = { settings, flow: resolveFlow(args[0]), mode: 'tick', output: await openOutput(settings) };
 
-  return withEngine({ settings, flow, mode: 'tick', output }, async (engine) => {
-    const { ledger, options } = engine;
-    explainFinished(engine);
-    const [verdict] = await Promise.all([engine.tick(), engine.heartbeat()]);
-    if (!verdict && !ledger.state.ended && !options.signal.aborted) {
-      ledger.tell({ type: 'info', text: `No attempt is due for ${formatDuration(engine.msUntilDue())}.` });
+  return withWatch(session, async (scheduler, watch, stopped) => {
+    explainFinished(session, watch);
+    await scheduler.tick();
+    const { attempted, deliveryFailed, saved } = watch.result();
+    const { finished, undelivered } = watch.status();
+    if (!attempted && !finished && !stopped.aborted) {
+      session.output.log({ type: 'info', text: `No attempt is due for ${formatDuration(watch.msUntilDue())}.` });
     }
-    await engine.deliver(DELIVERY_WAIT);
-    engine.close();
-    if (ledger.gaveUp || undelivered(ledger.state.outbox) > 0) return EXIT.undelivered;
-    return verdict === 'error' || !ledger.saved ? EXIT.error : 0;
+    if (deliveryFailed || undelivered > 0) return EXIT.undelivered;
+    return attempted === 'error' || !saved ? EXIT.error : 0;
   });
 }

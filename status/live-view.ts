@@ -4,7 +4,7 @@ import { isLoopback } from '../common/url.js';
 import type { GeneralSettings } from '../common/settings/schema.js';
 import { findProgram } from '../system/find-program.js';
 import { startVnc, type Screen, type Vnc } from '../system/vnc.js';
-import type { WatchControl } from '../scheduler/snapshot.js';
+import type { WatchControl } from '../scheduler/control.js';
 import { newToken, AccessToken } from './access.js';
 import { HttpError } from './respond.js';
 
@@ -86,7 +86,7 @@ export class LiveView {
 
   /** Reads the watch each time, so that it does not matter who hears of a change first. */
   #current(): Handoff | undefined {
-    const running = this.#unsubscribe && this.#watch.snapshot().running;
+    const running = this.#unsubscribe && this.#watch.status().running;
     const asked = running?.handoff;
     if (!asked || this.#handoff?.attempt !== running.startedAt) {
       this.#handoff?.viewer?.leave(CLOSED.over);

@@ -2,10 +2,10 @@ import { Counter, Gauge, Registry } from 'prom-client';
 import { SECOND } from '../common/duration.js';
 import { VERDICTS } from '../common/verdict.js';
 import { readVisionUsage } from '../common/vision-usage.js';
-import type { Snapshot } from '../scheduler/snapshot.js';
+import type { WatchStatus } from '../scheduler/policy/status.js';
 
 /** Built anew for each scrape, so that nothing is counted or kept between them. */
-export function metricsOf(snapshot: Snapshot, watchDir: string): Promise<string> {
+export function metricsOf(snapshot: WatchStatus, watchDir: string): Promise<string> {
   const registry = new Registry();
   const metric = (name: string, help: string, ...labelNames: string[]) => ({
     name: `loginwatch_${name}`,

@@ -3,7 +3,8 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import type { Duplex } from 'node:stream';
 import type { GeneralSettings } from '../common/settings/schema.js';
-import type { ControlReply, WatchControl } from '../scheduler/snapshot.js';
+import type { WatchControl } from '../scheduler/control.js';
+import type { ControlReply } from '../scheduler/policy/controls.js';
 import type { AccessControl } from './access.js';
 import type { LiveView } from './live-view.js';
 import { ASSETS, HEADERS, HttpError, send, sendFile, sendJson, sendLocked, sendPage, setHeaders } from './respond.js';
@@ -70,7 +71,7 @@ export function createRoutes(parts: Parts) {
 }
 
 function routeTable({ settings, watch, access, live }: Parts): Record<string, Handler> {
-  const view = () => viewOf(watch.snapshot(), settings, live.token() !== undefined);
+  const view = () => viewOf(watch.status(), settings, live.token() !== undefined);
   const button = (press: () => ControlReply) => (response: ServerResponse) => {
     const reply = press();
     sendJson(response, reply.accepted ? 200 : 409, reply);
@@ -96,7 +97,7 @@ function routeTable({ settings, watch, access, live }: Parts): Record<string, Ha
     },
     'GET /metrics': async (response) => {
       const { metricsOf } = await import('./metrics.js');
-      send(response, 200, 'text/plain; version=0.0.4', await metricsOf(watch.snapshot(), settings.WATCH_DIR));
+      send(response, 200, 'text/plain; version=0.0.4', await metricsOf(watch.status(), settings.WATCH_DIR));
     },
 
     // A hand-off's token opens only what is under /live/, so all that its page needs is there.

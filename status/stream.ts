@@ -1,6 +1,6 @@
 import type { ServerResponse } from 'node:http';
 import { SECOND } from '../common/duration.js';
-import type { WatchControl } from '../scheduler/snapshot.js';
+import type { WatchControl } from '../scheduler/control.js';
 
 const KEEP_ALIVE_MS = 25 * SECOND;
 

@@ -1,7 +1,7 @@
 import { describeSettings } from '../common/settings/describe.js';
 import type { GeneralSettings } from '../common/settings/schema.js';
 import { readVisionUsage } from '../common/vision-usage.js';
-import type { Snapshot } from '../scheduler/snapshot.js';
+import type { WatchStatus } from '../scheduler/policy/status.js';
 import { reportLinks } from './reports.js';
 
 const ATTEMPTS_SHOWN = 60;
@@ -10,7 +10,7 @@ const DELIVERIES_SHOWN = 20;
 export type View = ReturnType<typeof viewOf>;
 
 /** All that the page shows. Fields are picked one by one, so that no path, key or hand-off link comes along. */
-export function viewOf(snapshot: Snapshot, settings: GeneralSettings, liveView: boolean) {
+export function viewOf(snapshot: WatchStatus, settings: GeneralSettings, liveView: boolean) {
   const { site, finished, paused, verdict, attempts, downSince, nextAt, undelivered, running } = snapshot;
   return {
     /** For a viewer whose clock is wrong. */

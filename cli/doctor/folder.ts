@@ -1,7 +1,7 @@
 import { existsSync, mkdtempSync, rmdirSync, statfsSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { isHeld } from '../../scheduler/lock.js';
-import { readState } from '../../scheduler/state-file.js';
+import { isHeld } from '../../system/lock.js';
+import { readState } from '../../scheduler/store/state-file.js';
 import type { Finding } from './finding.js';
 
 const MEGABYTE = 1024 * 1024;

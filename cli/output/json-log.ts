@@ -1,37 +1,37 @@
 import { pino, type Level } from 'pino';
-import type { Notice } from '../../scheduler/notice.js';
+import type { LogEntry } from '../../scheduler/store/logger.js';
 import { deliverySentence } from './lines.js';
 
 const DELIVERY_LEVEL = { delivered: 'info', pending: 'warn', refused: 'error', expired: 'error' } as const;
 
-/** One pino line a notice, on stdout. `type` says which kind it is. */
+/** One pino line an entry, on stdout. `type` says which kind it is. */
 export function jsonLog() {
   // Through process.stdout, whose errors are ignored, so that a closed pipe or a full disk does not end the watch.
-  const log = pino({ base: undefined, timestamp: pino.stdTimeFunctions.isoTime }, process.stdout);
+  const logger = pino({ base: undefined, timestamp: pino.stdTimeFunctions.isoTime }, process.stdout);
   return {
-    tell(notice: Notice) {
-      const [level, message, fields] = entryOf(notice);
-      log[level]({ type: notice.type, ...fields }, message);
+    log(entry: LogEntry) {
+      const [level, message, fields] = entryOf(entry);
+      logger[level]({ type: entry.type, ...fields }, message);
     },
   };
 }
 
-function entryOf(notice: Notice): [Level, string, object?] {
-  switch (notice.type) {
+function entryOf(entry: LogEntry): [Level, string, object?] {
+  switch (entry.type) {
     case 'attempt': {
-      const { number, attempt, nextAt } = notice;
+      const { number, attempt, nextAt } = entry;
       const level = attempt.verdict === 'error' ? 'error' : 'info';
       return [level, `Attempt ${number}: ${attempt.verdict}`, { number, ...attempt, nextAt }];
     }
     case 'alert':
-      return ['info', notice.alert.text, { alert: notice.alert }];
+      return ['info', entry.alert.text, { alert: entry.alert }];
     case 'delivery': {
-      const { alert, channel, status, tries } = notice.delivery;
-      return [DELIVERY_LEVEL[status], deliverySentence(notice.delivery), { id: alert.id, channel, status, tries }];
+      const { alert, channel, status, tries } = entry.delivery;
+      return [DELIVERY_LEVEL[status], deliverySentence(entry.delivery), { id: alert.id, channel, status, tries }];
     }
     case 'info':
-      return ['info', notice.text];
+      return ['info', entry.text];
     case 'warning':
-      return ['warn', notice.text];
+      return ['warn', entry.text];
   }
 }

@@ -2,7 +2,7 @@ import type { Delivery } from '../../alerts/outbox.js';
 import type { Attempt } from '../../common/attempt.js';
 import { formatDuration, SECOND } from '../../common/duration.js';
 import { plainLine } from '../../common/plain-text.js';
-import type { Snapshot } from '../../scheduler/snapshot.js';
+import type { WatchStatus } from '../../scheduler/policy/status.js';
 import { localTime, paint, VERDICT_STYLE } from './format.js';
 
 const MESSAGE_COLUMN = 48;
@@ -23,7 +23,7 @@ export function hintLine(hint: string): string {
 }
 
 /** What a running watch is doing now, in one line. */
-export function activityLine(snapshot: Snapshot, now = Date.now()): string {
+export function activityLine(snapshot: WatchStatus, now = Date.now()): string {
   const { running, finished, undelivered, paused, nextAt } = snapshot;
   if (running) {
     const step = running.steps.findLast(({ durationMs }) => durationMs === undefined) ?? running.steps.at(-1);

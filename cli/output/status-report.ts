@@ -4,8 +4,8 @@ import { describeSettings } from '../../common/settings/describe.js';
 import type { GeneralSettings } from '../../common/settings/schema.js';
 import { VERDICTS } from '../../common/verdict.js';
 import type { VisionTally, VisionUsage } from '../../common/vision-usage.js';
-import type { Snapshot } from '../../scheduler/snapshot.js';
-import type { State } from '../../scheduler/state.js';
+import type { WatchStatus } from '../../scheduler/policy/status.js';
+import type { State } from '../../scheduler/policy/state.js';
 import { localTime, paint, VERDICT_STYLE } from './format.js';
 import { activityLine, attemptLine, deliverySentence, hintLine, textWithoutLink } from './lines.js';
 
@@ -14,7 +14,7 @@ const SHOWN = { bars: 60, attempts: 10, deliveries: 5 };
 
 export interface StatusView {
   state: State;
-  snapshot: Snapshot;
+  snapshot: WatchStatus;
   /** Whether a process holds the folder. */
   running: boolean;
   statusUrl: string | undefined;
@@ -64,7 +64,7 @@ function watchLine({ snapshot, running }: StatusView): string {
 }
 
 /** One bar an attempt: its colour is the verdict, and its height the duration. */
-function timeline({ history }: Snapshot): string {
+function timeline({ history }: WatchStatus): string {
   const shown = history.slice(-SHOWN.bars);
   const longest = Math.max(1, ...shown.map(({ durationMs }) => durationMs));
   const bar = (durationMs: number) => BARS.charAt(Math.round((durationMs / longest) * (BARS.length - 1)));
@@ -78,7 +78,7 @@ function rejectionLines({ snapshot: { rejections, passwordTrusted }, settings }:
   ];
 }
 
-function deliveryLines(delivery: Snapshot['outbox'][number]): string[] {
+function deliveryLines(delivery: WatchStatus['outbox'][number]): string[] {
   const { alert } = delivery;
   const sentence = plainLine(`${localTime(alert.at)} ${alert.event}: ${deliverySentence(delivery)}`);
   return delivery.status === 'delivered' ? [sentence] : [paint('yellow', sentence), plainLine(textWithoutLink(alert))];

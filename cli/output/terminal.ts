@@ -1,7 +1,7 @@
 import { SECOND } from '../../common/duration.js';
 import { plainLine } from '../../common/plain-text.js';
-import type { Notice } from '../../scheduler/notice.js';
-import type { WatchControl } from '../../scheduler/snapshot.js';
+import type { LogEntry } from '../../scheduler/store/logger.js';
+import type { WatchControl } from '../../scheduler/control.js';
 import { paint } from './format.js';
 import { activityLine, attemptLine, deliverySentence, hintLine } from './lines.js';
 
@@ -16,11 +16,11 @@ export function terminal({ seconds }: { seconds: boolean }) {
   let timer: NodeJS.Timeout | undefined;
   const clear = () => watch && process.stdout.write(CLEAR_LINE);
   const draw = () =>
-    watch && process.stdout.write(CLEAR_LINE + NO_WRAP + paint('dim', activityLine(watch.snapshot())) + WRAP);
+    watch && process.stdout.write(CLEAR_LINE + NO_WRAP + paint('dim', activityLine(watch.status())) + WRAP);
   return {
-    tell(notice: Notice) {
+    log(entry: LogEntry) {
       clear();
-      console.log(linesOf(notice, seconds).join('\n'));
+      console.log(linesOf(entry, seconds).join('\n'));
       draw();
     },
     follow(followed: WatchControl) {
@@ -37,19 +37,19 @@ export function terminal({ seconds }: { seconds: boolean }) {
   };
 }
 
-function linesOf(notice: Notice, seconds: boolean): string[] {
-  switch (notice.type) {
+function linesOf(entry: LogEntry, seconds: boolean): string[] {
+  switch (entry.type) {
     case 'attempt':
-      return [attemptLine(notice.attempt, notice.number, { seconds }), ...notice.attempt.hints.map(hintLine)];
+      return [attemptLine(entry.attempt, entry.number, { seconds }), ...entry.attempt.hints.map(hintLine)];
     case 'alert':
-      return [paint('bold', notice.alert.text)];
+      return [paint('bold', entry.alert.text)];
     case 'delivery': {
-      const sentence = plainLine(deliverySentence(notice.delivery), Infinity);
-      return [notice.delivery.status === 'delivered' ? sentence : paint('yellow', sentence)];
+      const sentence = plainLine(deliverySentence(entry.delivery), Infinity);
+      return [entry.delivery.status === 'delivered' ? sentence : paint('yellow', sentence)];
     }
     case 'info':
-      return [plainLine(notice.text, Infinity)];
+      return [plainLine(entry.text, Infinity)];
     case 'warning':
-      return [paint('yellow', plainLine(notice.text, Infinity))];
+      return [paint('yellow', plainLine(entry.text, Infinity))];
   }
 }

@@ -1,12 +1,13 @@
 import type { Attempt } from '../../common/attempt.js';
-import type { Snapshot, WatchControl } from '../../scheduler/snapshot.js';
+import type { WatchControl } from '../../scheduler/control.js';
+import type { WatchStatus } from '../../scheduler/policy/status.js';
 
 /** A watch that a test moves by hand. */
 export class WatchDouble implements WatchControl {
   readonly pressed: string[] = [];
   readonly listeners = new Set<() => void>();
   stalled = false;
-  #snapshot: Snapshot = {
+  #snapshot: WatchStatus = {
     site: 'example.com',
     finished: false,
     paused: false,
@@ -23,7 +24,7 @@ export class WatchDouble implements WatchControl {
     running: null,
   };
 
-  snapshot = () => structuredClone(this.#snapshot);
+  status = () => structuredClone(this.#snapshot);
   healthy = () => !this.stalled;
   checkNow = () => this.#press('checkNow', {}, false);
   pause = () => this.#press('pause', { paused: true });
@@ -35,7 +36,7 @@ export class WatchDouble implements WatchControl {
     return () => void this.listeners.delete(listener);
   }
 
-  set(change: Partial<Snapshot>) {
+  set(change: Partial<WatchStatus>) {
     Object.assign(this.#snapshot, change);
     for (const listener of this.listeners) listener();
   }
@@ -58,7 +59,7 @@ export class WatchDouble implements WatchControl {
     this.set({ running: { number: 1, startedAt: new Date().toISOString(), steps: [], handoff } });
   }
 
-  #press(name: string, change: Partial<Snapshot>, accepted = true) {
+  #press(name: string, change: Partial<WatchStatus>, accepted = true) {
     this.pressed.push(name);
     this.set(change);
     return { accepted, message: `The reply to ${name}.` };

@@ -1,14 +1,14 @@
 import { expect } from '@playwright/test';
 import { readdirSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { isHeld, Lock } from '../../scheduler/lock.js';
-import { ownIdentity } from '../../scheduler/process-identity.js';
+import { isHeld, Lock } from '../../system/lock.js';
+import { ownIdentity } from '../../system/process-identity.js';
 import { RUN_SCRIPT, startProcess } from '../support/process.js';
 import { test } from '../support/test.js';
 
-const MODULE = new URL('../../scheduler/lock.ts', import.meta.url);
+const MODULE = new URL('../../system/lock.ts', import.meta.url);
 const HOLD = `const { Lock } = await import('${MODULE}');
-  await new Lock('.').take().then(() => console.log('held'), () => console.log('refused'));
+  await new Lock('.').take().then((holder) => console.log(holder ? 'refused' : 'held'));
   process.stdin.resume();`;
 
 function contend(folder) {
@@ -47,9 +47,9 @@ test('a suspended holder keeps the folder, however long it has been silent', asy
   await holder.answer;
   holder.child.kill('SIGSTOP');
   utimesSync(join(folder, readdirSync(folder)[0]), 0, 0);
-  const refusal = await new Lock(folder).take().catch((error) => error.message);
+  const refusal = await new Lock(folder).take();
   holder.child.kill('SIGKILL');
-  expect(refusal).toContain(`process ${holder.child.pid}`);
+  expect(refusal).toEqual({ pid: holder.child.pid, here: true });
 });
 
 const DEAD = {
@@ -73,11 +73,11 @@ test('another machine keeps the folder while it beats, even with a slow clock', 
   const file = claim(folder, { machine: 'other' });
   const taking = new Lock(folder).take();
   utimesSync(file, 1, 1);
-  await expect(taking).rejects.toThrow('on another machine');
+  expect(await taking).toMatchObject({ here: false });
 });
 
 test('a holder claims an emptied folder again, and gives up one that another has used', async ({ folder }) => {
-  const lock = new Lock(folder);
+  const lock = new Lock(folder, { wasUsed: () => readdirSync(folder).includes('state.json') });
   await lock.take();
   rmSync(folder, { recursive: true });
   lock.renew();

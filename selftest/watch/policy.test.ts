@@ -1,7 +1,7 @@
 import { expect } from '@playwright/test';
 import { HOUR } from '../../common/duration.js';
-import { challengePassed, onHandoff } from '../../scheduler/challenges.js';
-import { attemptCount, HISTORY_LENGTH, newState } from '../../scheduler/state.js';
+import { challengePassed, onHandoff } from '../../scheduler/policy/challenges.js';
+import { attemptCount, HISTORY_LENGTH, newState } from '../../scheduler/policy/state.js';
 import { test } from '../support/test.js';
 import { play, RULES, T0, TARGET } from './story.js';
 

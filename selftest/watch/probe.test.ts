@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test';
-import { callsForProbe } from '../../scheduler/probe.js';
+import { callsForProbe } from '../../scheduler/attempt/probe.js';
 import { test } from './rig.js';
 import { ALL_KINDS, play } from './story.js';
 

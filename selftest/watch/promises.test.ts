@@ -1,10 +1,10 @@
 import { expect } from '@playwright/test';
 import fc from 'fast-check';
 import { HOUR } from '../../common/duration.js';
-import { recover, reopen } from '../../scheduler/opening.js';
-import { decide } from '../../scheduler/policy.js';
-import { newState, stateSchema } from '../../scheduler/state.js';
-import { aheadBy, dueAt, shiftTimes } from '../../scheduler/timing.js';
+import { recover, reopen } from '../../scheduler/policy/restart.js';
+import { decide } from '../../scheduler/policy/decide.js';
+import { newState, stateSchema } from '../../scheduler/policy/state.js';
+import { aheadBy, dueAt, shiftTimes } from '../../scheduler/policy/timing.js';
 import { test } from '../support/test.js';
 import { ALL_KINDS, attemptOf, EVERY, RULES, T0, TARGET } from './story.js';
 

@@ -1,7 +1,8 @@
+import { mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { loadSettings } from '../../common/settings/load.js';
-import { systemClock } from '../../scheduler/clock.js';
-import { Engine } from '../../scheduler/engine.js';
-import { Watch } from '../../scheduler/watch.js';
+import { Scheduler } from '../../scheduler/scheduler.js';
+import { systemClock } from '../../system/clock.js';
 import { test as base } from '../support/test.js';
 import { attemptOf, T0 } from './story.js';
 
@@ -23,54 +24,64 @@ export function manualClock() {
 }
 
 /**
- * Engines in this process, on one folder that lives in memory. Each attempt takes the next entry of `script`, and the
- * last one repeats: a kind of attempt, or a function that gets the run and gives one.
+ * The real scheduler and folder, with scripted attempts. Each attempt takes the next entry of `script`, and the last
+ * one repeats: a kind of attempt, or a function that gets the request and gives one.
  */
 export const test = base.extend({
-  rig: async ({ serve }, use) => {
+  rig: async ({ serve, folder }, use) => {
     const receiver = await serve({ '*': 'ok' });
-    const engines = [];
-    const running = [];
-    const stopper = new AbortController();
+    let running;
     const rig = {
       script: ['down'],
-      disk: { state: undefined, full: false },
       starts: [],
-      notices: [],
+      entries: [],
       receiver,
-      stop: () => stopper.abort(),
+      scheduler: undefined,
       alerts: () => receiver.requests.filter(({ path }) => path === '/alerts').map(({ body }) => JSON.parse(body)),
-      async open(mode, env = {}, clock = systemClock) {
-        const login = { LOGIN_URL: 'http://127.0.0.1/login', LOGIN_PASSWORD: 'pass-4-watch', WATCH_PROBE_EVERY: 'off' };
-        const settings = loadSettings({
-          env: { ...login, ALERT_URL: `${receiver.url}/alerts`, ...env },
-          envFile: false,
-        });
-        const save = (state) => {
-          if (!rig.disk.full) rig.disk.state = structuredClone(state);
-          return !rig.disk.full;
-        };
-        const runAttempt = async (run) => {
-          const next = rig.script.length > 1 ? rig.script.shift() : rig.script[0];
-          rig.starts.push(clock.now());
-          const kind = typeof next === 'function' ? await next(run) : next;
-          return typeof kind === 'string' ? attemptOf(kind, rig.starts.at(-1)) : kind;
-        };
-        const folder = { found: rig.disk.state, save };
-        const tell = (notice) => rig.notices.push(notice);
-        engines.push(await Engine.open({ settings, mode, folder, runAttempt, clock, tell, signal: stopper.signal }));
-        return engines.at(-1);
+      state: (dir = '.') => JSON.parse(readFileSync(join(folder, dir, 'state.json'), 'utf8')),
+      /** A folder in the way of the state's draft makes every save fail. */
+      setDiskBroken(broken) {
+        const draft = join(folder, `state.json.${process.pid}.tmp`);
+        if (broken) mkdirSync(draft);
+        else rmSync(draft, { recursive: true });
       },
+      spec(env = {}, more = {}) {
+        const login = { LOGIN_URL: 'http://127.0.0.1/login', LOGIN_PASSWORD: 'pass-4-watch', WATCH_PROBE_EVERY: 'off' };
+        const all = { ...login, WATCH_DIR: folder, ALERT_URL: `${receiver.url}/alerts`, ...env };
+        const settings = loadSettings({ env: all, envFile: false });
+        return { name: new URL(settings.LOGIN_URL).host, settings, flow: 'stock', ...more };
+      },
+      async close() {
+        rig.scheduler?.stop();
+        await running;
+        await rig.scheduler?.close();
+        rig.scheduler = undefined;
+      },
+      /** As a new process would, after the one before has ended. */
+      async restart(mode, clock = systemClock, concurrency = 1) {
+        await rig.close();
+        const runAttempt = async (request) => {
+          const next = rig.script.length > 1 ? rig.script.shift() : rig.script[0];
+          const startedAt = clock.now();
+          rig.starts.push(startedAt);
+          const kind = typeof next === 'function' ? await next(request) : next;
+          return typeof kind === 'string' ? attemptOf(kind, startedAt) : kind;
+        };
+        const log = (entry) => rig.entries.push(entry);
+        return (rig.scheduler = new Scheduler({ mode, clock, concurrency, runAttempt, log }));
+      },
+      /** A watch that the test ticks by hand. */
+      async open(mode, env = {}, clock = systemClock, more = {}) {
+        return (await rig.restart(mode, clock)).set(rig.spec(env, more));
+      },
+      run: (options) => (running = rig.scheduler.run(options)),
       /** A watch on the real clock, every second unless `env` says otherwise. */
-      async watch(mode, env = {}) {
-        const watch = new Watch(await rig.open(mode, { WATCH_EVERY: '1s', ...env }));
-        running.push(watch.run());
-        return { watch, done: running.at(-1) };
+      async watch(mode, env = {}, options = {}) {
+        const watch = await rig.open(mode, { WATCH_EVERY: '1s', ...env });
+        return { watch, done: rig.run(options) };
       },
     };
     await use(rig);
-    stopper.abort();
-    for (const engine of engines) engine.ledger.sender.stop();
-    await Promise.all(running);
+    await rig.close();
   },
 });

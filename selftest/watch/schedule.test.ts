@@ -17,7 +17,7 @@ test('ticks that come during a long attempt start no second one, and one runs wh
   const { watch, done } = await rig.watch('watch', { HEARTBEAT_URL: `${rig.receiver.url}/beat` });
   await done;
   expect([startsMeanwhile, startsAfter]).toEqual([1, 2]);
-  expect(watch.snapshot()).toMatchObject({ finished: true, verdict: 'up', attempts: 2, nextAt: null, undelivered: 0 });
+  expect(watch.status()).toMatchObject({ finished: true, verdict: 'up', attempts: 2, nextAt: null, undelivered: 0 });
   expect(rig.alerts()).toMatchObject([{ event: 'up', attempts: 2 }]);
 });
 
@@ -36,7 +36,7 @@ test('forever alerts on each change', async ({ rig }) => {
   const { watch } = await rig.watch('watch', { WATCH_MODE: 'forever' });
   await expect.poll(() => rig.starts.length).toBeGreaterThan(4);
   await expect.poll(() => rig.alerts().map(({ event }) => event)).toEqual(['down', 'up']);
-  expect(watch.snapshot()).toMatchObject({ finished: false, verdict: 'up', downSince: null });
+  expect(watch.status()).toMatchObject({ finished: false, verdict: 'up', downSince: null });
   expect(watch.healthy()).toBe(true);
 });
 
@@ -44,16 +44,16 @@ test('check now cuts a wait short, but not one that protects the account', async
   rig.script = ['challenged', 'offline', 'rejected'];
   const { watch } = await rig.watch('watch', { WATCH_EVERY: '24h' });
   for (const attempts of [1, 2]) {
-    await expect.poll(() => watch.snapshot().attempts).toBe(attempts);
+    await expect.poll(() => watch.status().attempts).toBe(attempts);
     expect(watch.checkNow()).toEqual({ accepted: true, message: 'Checking now.' });
   }
-  await expect.poll(() => watch.snapshot().attempts).toBe(3);
+  await expect.poll(() => watch.status().attempts).toBe(3);
   expect(watch.checkNow()).toEqual({ accepted: false, message: expect.stringContaining('rejected the last login') });
 
   expect(watch.trustPassword().accepted).toBe(true);
   expect(watch.checkNow()).toEqual({ accepted: true, message: expect.stringMatching(/checks in 1[12] h/) });
   await new Promise(setImmediate);
-  expect(watch.snapshot()).toMatchObject({ attempts: 3, running: null, passwordTrusted: true });
+  expect(watch.status()).toMatchObject({ attempts: 3, running: null, passwordTrusted: true });
 });
 
 test('a paused watch beats but tries nothing, and only --stay remembers the pause', async ({ rig }) => {
@@ -64,12 +64,13 @@ test('a paused watch beats but tries nothing, and only --stay remembers the paus
   const before = { starts: rig.starts.length, beats: beats() };
   await expect.poll(beats).toBeGreaterThan(before.beats + 3);
   expect(rig.starts).toHaveLength(before.starts);
-  expect(watch.snapshot()).toMatchObject({ paused: true, nextAt: null });
-  expect((await rig.open('stay')).snapshot().paused).toBe(true);
-  expect((await rig.open('watch')).snapshot().paused).toBe(false);
-
+  expect(watch.status()).toMatchObject({ paused: true, nextAt: null });
   expect(watch.resume().accepted).toBe(true);
   await expect.poll(() => rig.starts.length).toBeGreaterThan(before.starts);
+
+  watch.pause();
+  expect((await rig.open('stay')).status().paused).toBe(true);
+  expect((await rig.open('watch')).status().paused).toBe(false);
 });
 
 test('under --stay, trusting the password revives a watch that stopped for rejections', async ({ rig }) => {
@@ -85,6 +86,6 @@ test('under --stay, trusting the password revives a watch that stopped for rejec
 test('trusting the password does not revive a locked account', async ({ rig }) => {
   rig.script = ['locked'];
   const { watch } = await rig.watch('stay');
-  await expect.poll(() => watch.snapshot().finished).toBe(true);
+  await expect.poll(() => watch.status().finished).toBe(true);
   expect(watch.trustPassword()).toEqual({ accepted: false, message: expect.stringContaining('locked') });
 });

@@ -2,9 +2,9 @@ import { expect } from '@playwright/test';
 import { existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { loadSettings } from '../../common/settings/load.js';
-import { openFolder } from '../../scheduler/folder.js';
-import { readState, writeState } from '../../scheduler/state-file.js';
-import { targetOf } from '../../scheduler/target.js';
+import { openFolder } from '../../scheduler/store/folder.js';
+import { readState, writeState } from '../../scheduler/store/state-file.js';
+import { targetOf } from '../../scheduler/store/target.js';
 import { test } from './scene.js';
 import { play } from './story.js';
 
@@ -51,12 +51,12 @@ test('a newer format is refused, untouched', async ({ cli, scene }) => {
 for (const content of ['', 'null', SAMPLE.slice(0, 200), '{"format":1}', '\0'.repeat(64)]) {
   test(`a damaged state of ${content.length} bytes is set aside and reported`, async ({ scene }) => {
     scene.plant(content);
-    const notices = [];
-    const opened = await openFolder(scene.dir, (notice) => notices.push(notice));
+    const entries = [];
+    const opened = await openFolder(scene.dir, (entry) => entries.push(entry));
     opened.close();
     const [kept] = readdirSync(scene.dir);
     expect([opened.found, readFileSync(join(scene.dir, kept), 'utf8')]).toEqual([undefined, content]);
-    expect(notices).toEqual([{ type: 'warning', text: expect.stringContaining(kept) }]);
+    expect(entries).toEqual([{ type: 'warning', text: expect.stringContaining(kept) }]);
   });
 }
 

@@ -1,9 +1,9 @@
 import type { Attempt } from '../../common/attempt.js';
 import { MINUTE } from '../../common/duration.js';
-import { decide } from '../../scheduler/policy.js';
-import type { Rules } from '../../scheduler/rules.js';
-import { newState } from '../../scheduler/state.js';
-import { dueAt, heldUntil } from '../../scheduler/timing.js';
+import { decide } from '../../scheduler/policy/decide.js';
+import type { Rules } from '../../scheduler/policy/decision.js';
+import { newState } from '../../scheduler/policy/state.js';
+import { dueAt, heldUntil } from '../../scheduler/policy/timing.js';
 
 export const EVERY = 5 * MINUTE;
 export const T0 = Date.parse('2026-03-01T12:00:00Z');

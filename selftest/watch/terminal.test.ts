@@ -1,7 +1,7 @@
 import { expect } from '@playwright/test';
 import { stripVTControlCharacters } from 'node:util';
 import { activityLine, attemptLine } from '../../cli/output/lines.js';
-import { snapshotOf } from '../../scheduler/snapshot.js';
+import { statusOf } from '../../scheduler/policy/status.js';
 import { test } from '../support/test.js';
 import { attemptOf, EVERY, play, RULES, T0 } from './story.js';
 
@@ -13,7 +13,7 @@ test("an attempt is one line, and a site's words stay text in it", () => {
 });
 
 test('the last line says what the watch is doing', () => {
-  const line = (change) => activityLine({ ...snapshotOf(play('down').state, RULES), ...change }, T0 + 3000);
+  const line = (change) => activityLine({ ...statusOf(play('down').state, RULES), ...change }, T0 + 3000);
   const steps = [{ name: 'open', durationMs: 1 }, { name: 'enter' }];
   const running = { number: 2, startedAt: new Date(T0).toISOString(), steps, handoff: null };
   expect(line({ nextAt: new Date(T0 + EVERY).toISOString() })).toMatch(/^Next attempt in 4 min 57 s, at /);

@@ -1,10 +1,10 @@
 import { expect } from '@playwright/test';
 import { createTask } from 'node-cron';
 import { DAY, HOUR, MINUTE, SECOND } from '../../common/duration.js';
-import { decide } from '../../scheduler/policy.js';
-import { newState } from '../../scheduler/state.js';
-import { cronExpression, startTicker } from '../../scheduler/ticker.js';
-import { dueAt } from '../../scheduler/timing.js';
+import { decide } from '../../scheduler/policy/decide.js';
+import { newState } from '../../scheduler/policy/state.js';
+import { cronExpression, startCron } from '../../scheduler/cron.js';
+import { dueAt } from '../../scheduler/policy/timing.js';
 import { test } from '../support/test.js';
 import { attemptOf, RULES, T0, TARGET } from './story.js';
 
@@ -41,7 +41,7 @@ test('cron ticks on the multiples of every kind of interval', () => {
   }
 });
 
-test.describe('the ticker', () => {
+test.describe('the cron task', () => {
   const RealDate = Date;
   let offset = 0;
   let stop;
@@ -63,14 +63,14 @@ test.describe('the ticker', () => {
 
   test('goes on when the clock is set back', async () => {
     let ticks = 0;
-    stop = startTicker(SECOND, () => ticks++);
+    stop = startCron(SECOND, () => ticks++);
     offset = -DAY;
     await expect.poll(() => ticks).toBeGreaterThan(2);
   });
 
   test('ticks on waking from a suspend, without waiting out its timer', async () => {
     let ticks = 0;
-    stop = startTicker(DAY, () => ticks++);
+    stop = startCron(DAY, () => ticks++);
     offset = 3 * DAY;
     await expect.poll(() => ticks).toBe(1);
   });

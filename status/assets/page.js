@@ -1,5 +1,5 @@
 /** @import { View } from '../view.js' */
-/** @import { ControlReply } from '../../scheduler/snapshot.js' */
+/** @import { ControlReply } from '../../scheduler/policy/controls.js' */
 import { showDetails } from './details.js';
 import { byId, fill, forgetToken } from './dom.js';
 import { showHistory } from './history.js';

@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { outboxSchema } from '../alerts/outbox.js';
-import { attemptSchema } from '../common/attempt.js';
-import { VERDICTS } from '../common/verdict.js';
+import { outboxSchema } from '../../alerts/outbox.js';
+import { attemptSchema } from '../../common/attempt.js';
+import { VERDICTS } from '../../common/verdict.js';
 
 export const STATE_FORMAT = 1;
 /** A day of attempts at the default interval. */

@@ -1,6 +1,6 @@
-import type { Outcome } from '../common/verdict.js';
+import type { Outcome } from '../../common/verdict.js';
 import * as words from './alert-text.js';
-import { alerting, ending, LONGEST_HOLD, once, rejectionLimit, type Decision, type Rules } from './rules.js';
+import { alerting, ending, LONGEST_HOLD, once, rejectionLimit, type Decision, type Rules } from './decision.js';
 import type { State } from './state.js';
 
 /** Counts one more rejection: the watch slows down, or stops at the limit. */

@@ -1,14 +1,19 @@
-import { undelivered, type Outbox } from '../alerts/outbox.js';
-import type { Attempt } from '../common/attempt.js';
-import type { AttemptEvent } from '../common/events.js';
-import type { Verdict } from '../common/verdict.js';
-import { rejectionLimit, type Rules } from './rules.js';
+import { undelivered, type Outbox } from '../../alerts/outbox.js';
+import type { Attempt } from '../../common/attempt.js';
+import type { AttemptEvent } from '../../common/events.js';
+import type { Verdict } from '../../common/verdict.js';
+import { rejectionLimit, type Rules } from './decision.js';
 import { attemptCount, type State } from './state.js';
 
 /** The watch at one moment, for `status` and the status page. Its size does not grow with the watch's age. */
-export interface Snapshot {
+export interface WatchStatus {
+  name: string;
   site: string | null;
+  /** LOGIN_URL without its secrets. */
+  url: string;
   finished: boolean;
+  /** Why it finished, in the last alert's words. */
+  ending: { verdict: Verdict; text: string } | null;
   paused: boolean;
   verdict: Verdict | null;
   attempts: number;
@@ -24,6 +29,8 @@ export interface Snapshot {
   history: (Attempt & { number: number })[];
   outbox: Outbox;
   running: RunningAttempt | null;
+  /** The latest attempt has its result, and its report is still being written. */
+  finishing: boolean;
 }
 
 export interface RunningAttempt {
@@ -34,29 +41,15 @@ export interface RunningAttempt {
   handoff: Extract<AttemptEvent, { type: 'handoff-start' }> | null;
 }
 
-/** Whether a request was taken, and one sentence for the user on what happens next or why not. */
-export interface ControlReply {
-  accepted: boolean;
-  message: string;
-}
+/** What only the process that runs the watch knows. */
+export type Activity = Pick<WatchStatus, 'name' | 'running' | 'finishing'>;
 
-/** A running watch, as the status server sees it. */
-export interface WatchControl {
-  snapshot(): Snapshot;
-  /** Calls the listener after every change of the snapshot, and gives the function that ends that. */
-  subscribe(listener: () => void): () => void;
-  /** False when the schedule has stalled. */
-  healthy(): boolean;
-  checkNow(): ControlReply;
-  pause(): ControlReply;
-  resume(): ControlReply;
-  /** "My password is right, keep trying." */
-  trustPassword(): ControlReply;
-}
-
-export function snapshotOf(state: State, rules: Rules, running: RunningAttempt | null = null): Snapshot {
+export function statusOf(state: State, rules: Rules, activity: Partial<Activity> = {}): WatchStatus {
   return {
+    name: state.target.site,
     site: state.target.site,
+    url: state.target.page,
+    ending: state.ended && { verdict: state.ended.verdict, text: state.ended.text },
     finished: state.ended !== null,
     paused: state.paused,
     verdict: state.ended?.verdict ?? state.history.at(-1)?.verdict ?? null,
@@ -69,6 +62,8 @@ export function snapshotOf(state: State, rules: Rules, running: RunningAttempt |
     totals: state.totals,
     history: state.history,
     outbox: state.outbox,
-    running,
+    running: null,
+    finishing: false,
+    ...activity,
   };
 }

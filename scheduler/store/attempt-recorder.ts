@@ -1,26 +1,26 @@
-import type { Attempt, Result } from '../common/attempt.js';
-import type { AttemptEvent } from '../common/events.js';
-import { challengePassed, onHandoff } from './challenges.js';
-import type { Clock } from './clock.js';
-import type { Ledger } from './ledger.js';
-import { afterInterruption } from './opening.js';
-import { decide } from './policy.js';
-import type { Rules } from './rules.js';
-import type { RunningAttempt } from './snapshot.js';
-import { attemptCount } from './state.js';
+import type { Attempt, Result } from '../../common/attempt.js';
+import type { AttemptEvent } from '../../common/events.js';
+import { challengePassed, onHandoff } from '../policy/challenges.js';
+import type { Clock } from '../../system/clock.js';
+import type { StateStore } from './state-store.js';
+import { afterInterruption } from '../policy/restart.js';
+import { decide } from '../policy/decide.js';
+import type { Rules } from '../policy/decision.js';
+import type { RunningAttempt } from '../policy/status.js';
+import { attemptCount } from '../policy/state.js';
 import { withoutUrlSecrets } from './target.js';
 
 type Step = RunningAttempt['steps'][number];
 
 interface RecorderOptions {
-  ledger: Ledger;
+  store: StateStore;
   rules: Rules;
   clock: Clock;
   signal: AbortSignal;
   handoffLink: () => string | undefined;
 }
 
-/** Writes one attempt into the ledger while it runs, so that a crash at any point loses nothing that matters. */
+/** Writes one attempt into the store while it runs, so that a crash at any point loses nothing that matters. */
 export class AttemptRecorder {
   /** Null once the attempt has its result, though its process may still be writing the report. */
   running: RunningAttempt | null;
@@ -30,31 +30,31 @@ export class AttemptRecorder {
   constructor(options: RecorderOptions) {
     this.#options = options;
     const startedAt = new Date(options.clock.now()).toISOString();
-    this.running = { number: attemptCount(options.ledger.state) + 1, startedAt, steps: [], handoff: null };
+    this.running = { number: attemptCount(options.store.state) + 1, startedAt, steps: [], handoff: null };
   }
 
   onEvent(event: AttemptEvent): void {
-    const { ledger, rules, clock, handoffLink } = this.#options;
+    const { store, rules, clock, handoffLink } = this.#options;
     const { running } = this;
     if (!running) return;
     switch (event.type) {
       case 'step':
         this.running = { ...running, steps: withStep(running.steps, event) };
-        if (isDone(event) && ledger.state.inFlight === 'started') ledger.update({ inFlight: 'on-page' });
-        else ledger.changed();
+        if (isDone(event) && store.state.inFlight === 'started') store.update({ inFlight: 'on-page' });
+        else store.changed();
         break;
       case 'submitting':
-        ledger.update({ inFlight: 'submitted', passwordAt: clock.now() });
+        store.update({ inFlight: 'submitted', passwordAt: clock.now() });
         break;
       case 'handoff-start':
         this.running = { ...running, handoff: event };
         // The status server has a link only once it has heard of the hand-off.
-        ledger.changed();
-        ledger.commit(onHandoff(ledger.state, withCleanMessage(event), handoffLink(), rules, clock.now()));
+        store.changed();
+        store.commit(onHandoff(store.state, withCleanMessage(event), handoffLink(), rules, clock.now()));
         break;
       case 'handoff-end':
         this.running = { ...running, handoff: null };
-        ledger.commit({ state: event.ending === 'passed' ? challengePassed(ledger.state) : ledger.state });
+        store.commit({ state: event.ending === 'passed' ? challengePassed(store.state) : store.state });
         break;
       case 'result': {
         const durationMs = Math.round(performance.now() - this.#began);
@@ -66,32 +66,32 @@ export class AttemptRecorder {
 
   /** Call with what the runner gave at the end. A result that came earlier stands, and gains its report. */
   finish(attempt: Attempt): Attempt['verdict'] | undefined {
-    const { ledger, rules, clock } = this.#options;
+    const { store, rules, clock } = this.#options;
     if (this.running) this.#conclude(attempt);
     if (this.running) {
       this.running = null;
-      const submitted = attempt.submitted || ledger.state.inFlight === 'submitted';
-      ledger.commit(afterInterruption(ledger.state, submitted, rules, clock.now()));
+      const submitted = attempt.submitted || store.state.inFlight === 'submitted';
+      store.commit(afterInterruption(store.state, submitted, rules, clock.now()));
       return undefined;
     }
-    const history = [...ledger.state.history];
+    const history = [...store.state.history];
     const recorded = history.pop();
     if (!recorded) return undefined;
     const { durationMs, steps, reportDir, hints } = clean(attempt);
     const { number, ...whole } = { ...recorded, durationMs, steps, reportDir, hints };
-    ledger.update({ history: [...history, { ...whole, number }] });
-    ledger.showFirst({ type: 'attempt', number, attempt: whole, nextAt: ledger.state.nextAt });
+    store.update({ history: [...history, { ...whole, number }] });
+    store.logFirst({ type: 'attempt', number, attempt: whole, nextAt: store.state.nextAt });
     return whole.verdict;
   }
 
   #conclude(attempt: Attempt): void {
-    const { ledger, rules, clock, signal } = this.#options;
+    const { store, rules, clock, signal } = this.#options;
     // Stopping the watch closes the browser under the flow, and that failure says nothing about the site.
     if (signal.aborted && attempt.verdict !== 'up' && attempt.verdict !== 'rejected') return;
     this.running = null;
-    ledger.holdNotices();
-    const submitted = attempt.submitted || ledger.state.inFlight === 'submitted';
-    ledger.commit(decide(ledger.state, clean({ ...attempt, submitted }), rules, clock.now()));
+    store.holdLog();
+    const submitted = attempt.submitted || store.state.inFlight === 'submitted';
+    store.commit(decide(store.state, clean({ ...attempt, submitted }), rules, clock.now()));
   }
 }
 

@@ -1,11 +1,11 @@
 import { schedule } from 'node-cron';
 import { HOUR, MINUTE, SECOND } from '../common/duration.js';
-import { jumpMeter } from './clock.js';
+import { jumpMeter } from '../system/clock.js';
 
 const JUMP_CHECK = 2 * SECOND;
 
 /** Calls `onTick` on each multiple of the interval, and after a suspend or a clock change. Gives its stop function. */
-export function startTicker(everyMs: number, onTick: () => void): () => void {
+export function startCron(everyMs: number, onTick: () => void): () => void {
   const start = () =>
     schedule(cronExpression(everyMs), onTick, {
       // UTC, because node-cron skips an hour when clocks go back.

@@ -1,7 +1,7 @@
-import type { AttemptEvent } from '../common/events.js';
-import type { Outcome } from '../common/verdict.js';
+import type { AttemptEvent } from '../../common/events.js';
+import type { Outcome } from '../../common/verdict.js';
 import * as words from './alert-text.js';
-import { alerting, ending, LONGEST_HOLD, waiting, type Decision, type Rules } from './rules.js';
+import { alerting, ending, LONGEST_HOLD, waiting, type Decision, type Rules } from './decision.js';
 import type { State } from './state.js';
 
 export type Handoff = Extract<AttemptEvent, { type: 'handoff-start' }>;

@@ -1,4 +1,4 @@
-import { rejectionLimit, type Rules } from './rules.js';
+import { rejectionLimit, type Rules } from './decision.js';
 import type { State } from './state.js';
 
 /**

@@ -1,6 +1,6 @@
-import { formatDuration } from '../common/duration.js';
-import { plainLine } from '../common/plain-text.js';
-import type { Outcome } from '../common/verdict.js';
+import { formatDuration } from '../../common/duration.js';
+import { plainLine } from '../../common/plain-text.js';
+import type { Outcome } from '../../common/verdict.js';
 import type { State } from './state.js';
 
 // Each text is read alone, on a phone: it names the site, says what happened, and says what to do.

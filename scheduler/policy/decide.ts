@@ -1,9 +1,9 @@
-import type { Attempt } from '../common/attempt.js';
-import { HOUR } from '../common/duration.js';
+import type { Attempt } from '../../common/attempt.js';
+import { HOUR } from '../../common/duration.js';
 import * as words from './alert-text.js';
 import { afterChallenge, challengePassed } from './challenges.js';
-import { afterLockOut, afterRejection, countsAsRejection } from './rejections.js';
-import { alerting, ending, once, rejectionLimit, waiting, type Decision, type Rules } from './rules.js';
+import { afterLockOut, afterRejection, countsAsRejection } from './guard.js';
+import { alerting, ending, once, rejectionLimit, waiting, type Decision, type Rules } from './decision.js';
 import { attemptCount, CLEAR_ACCOUNT, HISTORY_LENGTH, NO_OUTAGE, type State } from './state.js';
 
 const CANNOT_HEAL: string[] = ['no-browser', 'flow-does-not-load'];

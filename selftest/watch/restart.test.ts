@@ -1,7 +1,7 @@
 import { expect } from '@playwright/test';
-import { recover, reopen } from '../../scheduler/opening.js';
-import { attemptCount } from '../../scheduler/state.js';
-import { heldUntil } from '../../scheduler/timing.js';
+import { recover, reopen } from '../../scheduler/policy/restart.js';
+import { attemptCount } from '../../scheduler/policy/state.js';
+import { heldUntil } from '../../scheduler/policy/timing.js';
 import { test } from '../support/test.js';
 import { EVERY, play, RULES, TARGET } from './story.js';
 

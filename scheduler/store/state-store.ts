@@ -1,23 +1,23 @@
 import { randomUUID } from 'node:crypto';
-import { AlertSender } from '../alerts/sender.js';
-import type { Settings } from '../common/settings/schema.js';
-import type { Notice, Tell } from './notice.js';
-import type { Decision } from './rules.js';
-import type { State } from './state.js';
+import { AlertSender } from '../../alerts/sender.js';
+import type { Settings } from '../../common/settings/schema.js';
+import type { LogEntry, Logger } from './logger.js';
+import type { Decision } from '../policy/decision.js';
+import type { State } from '../policy/state.js';
 
 /** The state in memory. Each change is saved in one write with its alert, and only then delivered and shown. */
-export class Ledger {
+export class StateStore {
   readonly sender: AlertSender;
   state: State;
   /** Whether the disk has the latest state. */
   saved = true;
   /** Whether a delivery was given up while this process ran. */
   gaveUp = false;
-  readonly #options: LedgerOptions;
+  readonly #options: StateStoreOptions;
   readonly #listeners = new Set<() => void>();
-  #heldBack: Notice[] | undefined;
+  #heldBack: LogEntry[] | undefined;
 
-  constructor(options: LedgerOptions) {
+  constructor(options: StateStoreOptions) {
     this.#options = options;
     this.state = options.state;
     this.sender = new AlertSender({
@@ -26,7 +26,7 @@ export class Ledger {
       write: (outbox) => this.update({ outbox }),
       onTry: (delivery) => {
         this.gaveUp ||= delivery.status === 'refused' || delivery.status === 'expired';
-        this.tell({ type: 'delivery', delivery });
+        this.log({ type: 'delivery', delivery });
       },
     });
   }
@@ -38,7 +38,7 @@ export class Ledger {
     this.state = { ...state, outbox, nextAt: this.#options.nextAt(state) };
     this.saved = this.#options.save(this.state);
     if (alert) {
-      this.tell({ type: 'alert', alert });
+      this.log({ type: 'alert', alert });
       this.sender.wake();
     }
     this.changed();
@@ -48,20 +48,20 @@ export class Ledger {
     this.commit({ state: { ...this.state, ...change } });
   }
 
-  tell(notice: Notice): void {
-    if (this.#heldBack) this.#heldBack.push(notice);
-    else this.#options.tell(notice);
+  log(entry: LogEntry): void {
+    if (this.#heldBack) this.#heldBack.push(entry);
+    else this.#options.log(entry);
   }
 
-  /** Holds notices back until `showFirst`, so that an attempt's line comes before the alert that it caused. */
-  holdNotices(): void {
+  /** Holds entries back until `logFirst`, so that an attempt's line comes before the alert that it caused. */
+  holdLog(): void {
     this.#heldBack ??= [];
   }
 
-  showFirst(notice: Notice): void {
-    const notices = [notice, ...(this.#heldBack ?? [])];
+  logFirst(entry: LogEntry): void {
+    const entries = [entry, ...(this.#heldBack ?? [])];
     this.#heldBack = undefined;
-    for (const one of notices) this.tell(one);
+    for (const one of entries) this.log(one);
   }
 
   subscribe(listener: () => void): () => void {
@@ -74,11 +74,11 @@ export class Ledger {
   }
 }
 
-interface LedgerOptions {
+interface StateStoreOptions {
   settings: Settings;
   state: State;
   save: (state: State) => boolean;
-  tell: Tell;
+  log: Logger;
   now: () => number;
   nextAt: (state: State) => string | null;
 }

@@ -1,6 +1,6 @@
 import { randomBytes, scrypt } from 'node:crypto';
-import type { Settings } from '../common/settings/schema.js';
-import type { Target } from './state.js';
+import type { Settings } from '../../common/settings/schema.js';
+import type { Target } from '../policy/state.js';
 
 // Over 32 MB, so that the allocator gives the memory back at once. It keeps the default's 16 MB for good.
 const COST = { N: 2 ** 15, r: 8, p: 1, maxmem: 64 * 1024 * 1024 };

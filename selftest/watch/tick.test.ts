@@ -1,6 +1,6 @@
 import { expect } from '@playwright/test';
 import { DAY, HOUR, MINUTE, SECOND } from '../../common/duration.js';
-import { withoutUrlSecrets } from '../../scheduler/target.js';
+import { withoutUrlSecrets } from '../../scheduler/store/target.js';
 import { manualClock, test } from './rig.js';
 import { attemptOf, EVERY, T0 } from './story.js';
 
@@ -12,22 +12,21 @@ test('an outside scheduler with jitter gets an attempt on each run, and none fro
     verdicts.push(await (await rig.open('tick', {}, clock)).tick());
   }
   expect(verdicts).toEqual(['down', 'down', 'down', 'down', undefined, 'down']);
-  expect(rig.disk.state.nextAt).toBe(new Date(clock.now() + EVERY).toISOString());
+  expect(rig.state().nextAt).toBe(new Date(clock.now() + EVERY).toISOString());
 });
 
 test('ticks in separate processes back off and stop, and go on with a new password', async ({ rig }) => {
   const clock = manualClock();
   rig.script = ['rejected'];
   for (let tick = 0; tick < 18; tick++) {
-    const engine = await rig.open('tick', {}, clock);
-    await engine.tick();
-    await engine.ledger.sender.settled();
+    const watch = await rig.open('tick', {}, clock);
+    await watch.tick(MINUTE);
     clock.pass(EVERY);
   }
   expect(rig.starts.map((at) => (at - T0) / MINUTE)).toEqual([0, 15, 75]);
   expect(rig.alerts().map(({ event }) => event)).toEqual(['needs-you', 'stopped']);
   expect(await (await rig.open('tick', { LOGIN_PASSWORD: 'another-one' }, clock)).tick()).toBe('rejected');
-  expect(rig.disk.state.account.rejections).toBe(1);
+  expect(rig.state().account.rejections).toBe(1);
 });
 
 test('the password and the pass are on disk while the attempt still runs, the alert with the pass', async ({ rig }) => {
@@ -35,10 +34,10 @@ test('the password and the pass are on disk while the attempt still runs, the al
   rig.script = [
     async ({ onEvent }) => {
       onEvent({ type: 'submitting' });
-      seen.push(rig.disk.state);
+      seen.push(rig.state());
       onEvent({ type: 'result', result: attemptOf('up') });
-      seen.push(rig.disk.state);
-      await expect.poll(() => rig.disk.state.outbox[0].status).toBe('delivered');
+      seen.push(rig.state());
+      await expect.poll(() => rig.state().outbox[0].status).toBe('delivered');
       return { ...attemptOf('up'), reportDir: 'reports/1', hints: ['A hint.'] };
     },
   ];
@@ -47,53 +46,46 @@ test('the password and the pass are on disk while the attempt still runs, the al
     { inFlight: 'submitted', passwordAt: expect.any(Number) },
     { inFlight: null, ended: { verdict: 'up' }, outbox: [{ status: 'pending', alert: { event: 'up' } }] },
   ]);
-  expect(rig.disk.state.history).toMatchObject([{ number: 1, reportDir: 'reports/1', hints: ['A hint.'] }]);
-  expect(rig.notices.map(({ type }) => type)).toEqual(['attempt', 'alert', 'delivery']);
+  expect(rig.state().history).toMatchObject([{ number: 1, reportDir: 'reports/1', hints: ['A hint.'] }]);
+  expect(rig.entries.map(({ type }) => type)).toEqual(['attempt', 'alert', 'delivery']);
 });
 
 test('a stop in mid-attempt is no verdict, but its password counts after a rejection', async ({ rig }) => {
   const clock = manualClock();
-  rig.script = ['rejected', () => (rig.stop(), 'lost')];
-  const engine = await rig.open('watch', {}, clock);
-  await engine.tick();
+  rig.script = ['rejected', () => (rig.scheduler.stop(), 'lost')];
+  const watch = await rig.open('watch', {}, clock);
+  await watch.tick();
   clock.pass(HOUR);
-  await engine.tick();
-  expect(engine.snapshot()).toMatchObject({ attempts: 1, verdict: 'rejected', rejections: 2, running: null });
+  await watch.tick();
+  expect(watch.status()).toMatchObject({ attempts: 1, verdict: 'rejected', rejections: 2, running: null });
 });
 
 test('a hand-off alerts once, with its link, while the browser waits', async ({ rig }) => {
-  const clock = manualClock();
-  const engine = await rig.open('watch', {}, clock);
-  engine.handoffLink = () => `https://watch.test/${engine.snapshot().running.handoff.reason}`;
   rig.script = [
     async ({ onEvent }) => {
-      onEvent({ type: 'handoff-start', reason: 'human-check', message: 'A box.', waitMs: MINUTE });
+      onEvent({ type: 'handoff-start', subject: 'check', reason: 'human-check', message: 'A box.', waitMs: MINUTE });
       await expect.poll(rig.alerts).toHaveLength(1);
       onEvent({ type: 'handoff-end', ending: 'timed-out' });
       return 'challenged';
     },
   ];
-  for (let round = 0; round < 3; round++) {
-    await engine.tick();
-    clock.pass(DAY);
-  }
-  expect(rig.starts).toHaveLength(3);
-  expect(rig.disk.state.outbox).toMatchObject([
-    { alert: { event: 'needs-you', link: 'https://watch.test/human-check' } },
-  ]);
+  const handoffLink = (name) => `https://watch.test/${rig.scheduler.get(name).status().running.handoff.reason}`;
+  const { watch } = await rig.watch('watch', {}, { handoffLink });
+  await expect.poll(() => watch.status().attempts).toBe(2);
+  expect(rig.state().outbox).toMatchObject([{ alert: { event: 'needs-you', link: 'https://watch.test/human-check' } }]);
 });
 
 test('a disk that takes no state stops neither the alert nor the back-off', async ({ rig }) => {
   const clock = manualClock();
-  rig.disk.full = true;
+  rig.setDiskBroken(true);
   rig.script = ['rejected', 'up'];
-  const engine = await rig.open('watch', {}, clock);
+  const watch = await rig.open('watch', {}, clock);
   const verdicts = [];
   for (let tick = 0; tick < 4; tick++) {
-    verdicts.push(await engine.tick());
+    verdicts.push(await watch.tick());
     clock.pass(EVERY);
   }
-  await engine.ledger.sender.settled();
+  await expect.poll(rig.alerts).toHaveLength(2);
   expect(verdicts).toEqual(['rejected', undefined, undefined, 'up']);
   expect(rig.alerts().map(({ event }) => event)).toEqual(['needs-you', 'up']);
 });
@@ -102,20 +94,20 @@ for (const change of [-DAY, -HOUR, HOUR, DAY]) {
   test(`a clock change of ${change / HOUR} h leaves a back-off its length`, async ({ rig }) => {
     const clock = manualClock();
     rig.script = ['rejected'];
-    const engine = await rig.open('watch', {}, clock);
-    await engine.tick();
+    const watch = await rig.open('watch', {}, clock);
+    await watch.tick();
     clock.move(change);
-    expect(await engine.tick()).toBeUndefined();
-    expect(engine.msUntilDue()).toBe(3 * EVERY);
+    expect(await watch.tick()).toBeUndefined();
+    expect(watch.msUntilDue()).toBe(3 * EVERY);
   });
 }
 
 test('a long suspend is followed by one attempt', async ({ rig }) => {
   const clock = manualClock();
-  const engine = await rig.open('watch', {}, clock);
-  await engine.tick();
+  const watch = await rig.open('watch', {}, clock);
+  await watch.tick();
   clock.pass(3 * DAY);
-  expect([await engine.tick(), await engine.tick()]).toEqual(['down', undefined]);
+  expect([await watch.tick(), await watch.tick()]).toEqual(['down', undefined]);
 });
 
 test('a clock set back between two ticks costs at most one of them', async ({ rig }) => {
@@ -127,18 +119,17 @@ test('a clock set back between two ticks costs at most one of them', async ({ ri
   expect(await (await rig.open('tick', {}, clock)).tick()).toBe('down');
 });
 
-test('neither the state nor a notice holds a secret of the settings or of a URL', async ({ rig }) => {
+test('neither the state nor an entry holds a secret of the settings or of a URL', async ({ rig }) => {
   const LOGIN_URL = 'http://someone:hush-1@127.0.0.1/login;sid=hush-2?key=hush-3#hush-4';
   rig.script = [() => ({ ...attemptOf('noBrowser'), message: `At ${LOGIN_URL}.`, hints: [`See ${LOGIN_URL}`] })];
-  const engine = await rig.open('watch', {
+  const watch = await rig.open('watch', {
     LOGIN_URL,
     LOGIN_PASSWORD: 'hush-1',
     ALERT_URL: `${rig.receiver.url}/hush-5`,
   });
-  await engine.tick();
-  await engine.ledger.sender.settled();
-  expect(rig.disk.state.ended.text).toContain('At http://127.0.0.1/login.');
-  expect(JSON.stringify([rig.disk.state, rig.notices])).not.toContain('hush');
+  await watch.tick(MINUTE);
+  expect(rig.state().ended.text).toContain('At http://127.0.0.1/login.');
+  expect(JSON.stringify([rig.state(), rig.entries])).not.toContain('hush');
 });
 
 test('only the secret parts are cut from a URL in a sentence', () => {

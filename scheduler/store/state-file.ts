@@ -1,9 +1,9 @@
 import { readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { replaceFile } from '../common/replace-file.js';
-import { UsageError } from '../common/usage-error.js';
-import { STATE_FORMAT, stateSchema, type State } from './state.js';
+import { replaceFile } from '../../common/replace-file.js';
+import { UsageError } from '../../common/usage-error.js';
+import { STATE_FORMAT, stateSchema, type State } from '../policy/state.js';
 
 /** Kept at the end of the file, for `overwrite`. */
 const SPARE_ROOM = ' '.repeat(8192);

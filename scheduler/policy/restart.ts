@@ -1,6 +1,6 @@
-import type { Outcome } from '../common/verdict.js';
-import { afterRejection, atLimit, countsAsRejection, isBarred, stopForRejections } from './rejections.js';
-import type { Decision, Rules } from './rules.js';
+import type { Outcome } from '../../common/verdict.js';
+import { afterRejection, atLimit, countsAsRejection, isBarred, stopForRejections } from './guard.js';
+import type { Decision, Rules } from './decision.js';
 import { CLEAR_ACCOUNT, newState, type State, type Target } from './state.js';
 
 const UNANSWERED: Outcome = {

@@ -1,5 +1,5 @@
-import type { Alert } from '../alerts/alert.js';
-import type { GeneralSettings } from '../common/settings/schema.js';
+import type { Alert } from '../../alerts/alert.js';
+import type { GeneralSettings } from '../../common/settings/schema.js';
 import type { State } from './state.js';
 
 /** The settings that the policy reads. */

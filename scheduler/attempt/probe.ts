@@ -1,8 +1,8 @@
-import { HOUR, SECOND } from '../common/duration.js';
-import { parseRetryAfter, request, type HttpReply } from '../common/http.js';
-import type { Settings } from '../common/settings/schema.js';
-import type { State } from './state.js';
-import { heldUntil } from './timing.js';
+import { HOUR, SECOND } from '../../common/duration.js';
+import { parseRetryAfter, request, type HttpReply } from '../../common/http.js';
+import type { Settings } from '../../common/settings/schema.js';
+import type { State } from '../policy/state.js';
+import { heldUntil } from '../policy/timing.js';
 
 const TIMEOUT = 10 * SECOND;
 

@@ -1,0 +1,33 @@
+import type { Settings } from '../common/settings/schema.js';
+import type { ControlReply } from './policy/controls.js';
+import type { WatchStatus } from './policy/status.js';
+
+/** A running watch, as the status page and the terminal see it. */
+export interface WatchControl {
+  readonly name: string;
+  /** Their WATCH_DIR is this watch's own folder. */
+  readonly settings: Settings;
+  status(): WatchStatus;
+  /** Calls the listener after every change of the status, and gives the function that ends that. */
+  subscribe(listener: () => void): () => void;
+  /** False when the schedule has stalled. */
+  healthy(): boolean;
+  checkNow(): ControlReply;
+  pause(): ControlReply;
+  resume(): ControlReply;
+  /** "My password is right, keep trying." */
+  trustPassword(): ControlReply;
+}
+
+/** The watches of one process. */
+export interface WatchSet {
+  list(): WatchControl[];
+  get(name: string): WatchControl | undefined;
+  /** Logins whose settings cannot be used. */
+  problems(): { name: string; problem: string }[];
+  /** Calls the listener when a watch changes, comes or goes, and gives the function that ends that. */
+  subscribe(listener: (name: string) => void): () => void;
+  healthy(): boolean;
+  /** How long the watch at the head of the queue has waited for a browser. */
+  behindMs(): number;
+}

@@ -1,0 +1,174 @@
+import { mkdirSync, readdirSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { SECOND } from '../common/duration.js';
+import { isRunning, ownIdentity, type Identity } from './process-identity.js';
+
+// Each process writes a claim of its own and then looks for others, so that no two ever race to replace one file.
+// The name says who claims, since a full disk may still take a name when it takes no content.
+const CLAIM = /^([\w-]+)\.(\w+)\.(\w+)\.(\d+)\.(\w+)$/;
+const BEAT = 2 * SECOND;
+/** How long a holder that cannot be seen from here may be silent. A network volume can be slow to show a beat. */
+const STALE = { sameMachine: 5 * SECOND, otherMachine: 30 * SECOND };
+const TRIES = 5;
+const LONGEST_TURN = 7 * SECOND;
+
+export interface Holder {
+  pid: number;
+  /** False for a process in another container or on another machine, whose pid means nothing here. */
+  here: boolean;
+}
+
+interface Claim extends Identity {
+  file: string;
+}
+
+interface LockOptions {
+  /** Tells several locks in one folder apart. */
+  name?: string;
+  /** Whether another process has worked in the folder, asked when the claim has gone. */
+  wasUsed?: () => boolean;
+}
+
+/** The sole right to a folder, among processes. */
+export class Lock {
+  readonly #dir: string;
+  readonly #options: LockOptions;
+  readonly #self = ownIdentity();
+  readonly #file: string;
+  readonly #lost = new AbortController();
+  #timer: NodeJS.Timeout | undefined;
+  /** Aborts when another process has taken the folder over, having found this one silent for too long. */
+  readonly lost = this.#lost.signal;
+
+  constructor(dir: string, options: LockOptions = {}) {
+    const { machine, pidSpace, pid, started } = this.#self;
+    this.#dir = dir;
+    this.#options = options;
+    this.#file = join(dir, [options.name ?? 'lock', machine, pidSpace, pid, started].join('.'));
+  }
+
+  get held(): boolean {
+    return this.#timer !== undefined;
+  }
+
+  /** Takes the folder, from a dead holder too. Gives the live holder if there is one, and throws if it cannot write. */
+  async take(): Promise<Holder | undefined> {
+    for (let tries = 1; ; tries++) {
+      for (const rival of this.#rivals()) {
+        if (await isAlive(rival, this.#self)) return holder(rival, this.#self);
+        rmSync(rival.file, { force: true });
+      }
+      writeFileSync(this.#file, '', { mode: 0o600 });
+      const [rival] = this.#rivals();
+      if (!rival) break;
+      // Two came at once. Both step back, and the first to return wins.
+      rmSync(this.#file, { force: true });
+      if (tries === TRIES) return holder(rival, this.#self);
+      await sleep(50 + Math.random() * 200);
+    }
+    this.#timer ??= setInterval(() => this.renew(), BEAT).unref();
+    return undefined;
+  }
+
+  /** Shows that this process lives, and finds out whether it still holds the folder. */
+  renew(): void {
+    if (!this.held) return;
+    try {
+      utimesSync(this.#file, new Date(), new Date());
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code === 'ENOENT') this.#reclaim();
+    }
+  }
+
+  release(): void {
+    clearInterval(this.#timer);
+    this.#timer = undefined;
+    try {
+      rmSync(this.#file, { force: true });
+    } catch {
+      // The disk has become read-only. The claim dies with this process.
+    }
+  }
+
+  /** A folder that was merely deleted is still ours. One that another has used is lost, since we are out of date. */
+  #reclaim(): void {
+    try {
+      mkdirSync(this.#dir, { recursive: true, mode: 0o700 });
+      if (this.#rivals().length === 0 && !this.#options.wasUsed?.()) {
+        writeFileSync(this.#file, '');
+        return;
+      }
+    } catch {
+      return;
+    }
+    this.#lost.abort();
+  }
+
+  #rivals(): Claim[] {
+    return claimsIn(this.#dir, this.#options.name).filter(({ file }) => file !== this.#file);
+  }
+}
+
+/** Waits its turn among processes, and runs a short piece of work. Throws if the turn does not come. */
+export async function withLock<Result>(dir: string, name: string, work: () => Result): Promise<Result> {
+  const lock = new Lock(dir, { name });
+  const end = performance.now() + LONGEST_TURN;
+  mkdirSync(dir, { recursive: true, mode: 0o700 });
+  while (await lock.take()) {
+    if (performance.now() > end) throw new Error(`Another process keeps ${join(dir, name)} locked.`);
+    await sleep(20);
+  }
+  try {
+    return work();
+  } finally {
+    lock.release();
+  }
+}
+
+/** The process that seems to hold the folder. It does not wait for a beat. */
+export function holderOf(dir: string): Holder | undefined {
+  if (!statSync(dir, { throwIfNoEntry: false })) return undefined;
+  const self = ownIdentity();
+  const live = claimsIn(dir).find((claim) => isRunning(claim, self) ?? silenceOf(claim) < staleAfter(claim, self));
+  return live && holder(live, self);
+}
+
+export function isHeld(dir: string): boolean {
+  return holderOf(dir) !== undefined;
+}
+
+function holder({ pid, machine, pidSpace }: Claim, self: Identity): Holder {
+  return { pid, here: machine === self.machine && pidSpace === self.pidSpace };
+}
+
+function claimsIn(dir: string, lockName = 'lock'): Claim[] {
+  return readdirSync(dir).flatMap((name) => {
+    const [, prefix, machine = '', pidSpace = '', pid, started = ''] = CLAIM.exec(name) ?? [];
+    return prefix === lockName ? [{ file: join(dir, name), machine, pidSpace, pid: Number(pid), started }] : [];
+  });
+}
+
+/** Asks the system where it can say, so a holder that is merely suspended keeps its lock. Otherwise waits for a beat. */
+async function isAlive(claim: Claim, self: Identity): Promise<boolean> {
+  const running = isRunning(claim, self);
+  if (running !== undefined) return running;
+  const stale = staleAfter(claim, self);
+  const lastBeat = beatOf(claim);
+  // Even an old claim gets time for one beat: the clocks may differ, or both processes may just have woken.
+  const end = performance.now() + Math.min(stale, Math.max(1.5 * BEAT, stale - silenceOf(claim)));
+  while (performance.now() < end && beatOf(claim) === lastBeat && lastBeat !== undefined) await sleep(100);
+  return ![undefined, lastBeat].includes(beatOf(claim));
+}
+
+function staleAfter(claim: Claim, self: Identity): number {
+  return claim.machine === self.machine ? STALE.sameMachine : STALE.otherMachine;
+}
+
+function silenceOf(claim: Claim): number {
+  return Date.now() - (beatOf(claim) ?? 0);
+}
+
+function beatOf({ file }: Claim): number | undefined {
+  return statSync(file, { throwIfNoEntry: false })?.mtimeMs;
+}
