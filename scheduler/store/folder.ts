@@ -24,14 +24,14 @@ export interface Folder {
 export async function openFolder(dir: string, log: Logger): Promise<Folder> {
   // A folder of a newer format is refused before anything in it is touched.
   readState(dir);
-  const lock = await lockFolder(dir, tell);
+  const lock = await lockFolder(dir, log);
   const lost = new AbortController();
   lock.lost.addEventListener('abort', () => {
     lost.abort(new FolderHeldError(`Another loginwatch has taken over ${dir}, so this one has stopped.`));
   });
   let failing = false;
   return {
-    found: loadState(dir, tell),
+    found: loadState(dir, log),
     save(state) {
       lock.renew();
       if (lock.lost.aborted) return false;
