@@ -1,7 +1,6 @@
-import { mkdir } from 'node:fs/promises';
-import { lock } from 'proper-lockfile';
 import { writeJsonFile } from '../common/json-file.js';
 import { NO_USAGE, readVisionUsage, visionUsageFile, type VisionTally } from '../common/vision-usage.js';
+import { withLock } from '../system/lock.js';
 import { VisionError } from './vision-error.js';
 
 export type TokenCount = Omit<VisionTally, 'calls'>;
@@ -28,17 +27,9 @@ export class DailyLimit {
     await this.#add({ calls: 0, ...tokens }).catch(() => undefined);
   }
 
-  async #add(cost: VisionTally): Promise<void> {
-    const file = visionUsageFile(this.folder);
-    await mkdir(this.folder, { recursive: true, mode: 0o700 });
-    // A `check` may run beside the watch. The retries outlast the lock of a process that was killed.
-    const release = await lock(file, {
-      realpath: false,
-      stale: 5000,
-      retries: { retries: 70, minTimeout: 20, maxTimeout: 100 },
-      onCompromised: () => undefined,
-    });
-    try {
+  /** Under a lock, because a `check` may run beside the watch. */
+  #add(cost: VisionTally): Promise<void> {
+    return withLock(this.folder, 'vision-usage', () => {
       const usage = readVisionUsage(this.folder);
       if (cost.calls && usage.calls >= this.dailyCalls) {
         throw new VisionError(
@@ -47,10 +38,8 @@ export class DailyLimit {
         );
       }
       const next = { day: usage.day, ...sum(usage, cost), total: sum(usage.total, cost) };
-      writeJsonFile(file, next);
-    } finally {
-      await release();
-    }
+      writeJsonFile(visionUsageFile(this.folder), next);
+    });
   }
 }
 
