@@ -1,6 +1,6 @@
 import { HOUR, MINUTE, SECOND } from '../../common/duration.js';
-import { APOLOGY, BACKEND_ERROR, MISHAP, OUT_OF_SERVICE, WAITING_ROOM } from './lists/outage.js';
-import { HUMAN_CHECK, LOCKED, LOGIN_FAILED, ONLY_POSSIBLY, THROTTLED, WRONG_DETAILS } from './lists/refusal.js';
+import { SAYS } from './rules.js';
+import { sentencesOf, type Sentence } from './sentence.js';
 import { words } from './words.js';
 
 /** In order of rank: among several lines, the first kind that one of them has decides. */
@@ -38,33 +38,22 @@ const MEANINGS = {
 } as const satisfies Record<MessageKind, string>;
 export type Meaning = (typeof MEANINGS)[MessageKind];
 
-const FITS: Record<MessageKind, (text: string) => boolean> = {
-  locked: (text) =>
-    !/maintenance/i.test(text) &&
-    text
-      .split(/(?<=[.!。！])\s*/)
-      .some((each) => LOCKED.test(each) && !ONLY_POSSIBLY.test(each) && !BACKEND_ERROR.test(each)),
-  throttled: (text) =>
-    THROTTLED.test(text) &&
-    !WRONG_DETAILS.test(text) &&
-    !/maintenance|\b(will|may|can) (\w+ ){0,4}(lock|block)/i.test(text),
-  'backend-error': (text) => BACKEND_ERROR.test(text),
-  maintenance: (text) => OUT_OF_SERVICE.test(text),
-  'waiting-room': (text) => WAITING_ROOM.test(text),
-  'wrong-credentials': (text) => WRONG_DETAILS.test(text) && !HUMAN_CHECK.test(text),
-  'human-check': (text) => HUMAN_CHECK.test(text),
-  'site-fault': (text) => MISHAP.test(text) && /later|soon|shortly/i.test(text),
-  code: (text) => words.oneTimeCode.in(text),
-  'action-needed': (text) => words.demand.in(text),
-  mishap: (text) => MISHAP.test(text),
-  'login-failed': (text) => LOGIN_FAILED.test(text),
-  apology: (text) => APOLOGY.test(text),
-};
+export interface Message {
+  kind: MessageKind;
+  /** How long the site asks the user to wait. */
+  waitMs?: number;
+}
 
-export function readMessage(text: string): { kind: MessageKind; waitMs?: number } | undefined {
-  const kind = MESSAGE_KINDS.find((each) => FITS[each](text));
-  const waitMs = askedWait(text);
-  return kind && (waitMs === undefined ? { kind } : { kind, waitMs });
+export function readMessage(text: string): Message | undefined {
+  const sentences = sentencesOf(text);
+  const says = (what: keyof typeof SAYS) => sentences.some((each) => SAYS[what].some((rule) => each.fits(rule)));
+  const named = namedWait(sentences);
+  const askedToWait = named !== undefined && says('retry');
+  const kind = kindOf(text, says, askedToWait);
+  if (!kind) return undefined;
+  return named !== undefined && (askedToWait || kind === 'locked' || kind === 'throttled')
+    ? { kind, waitMs: named }
+    : { kind };
 }
 
 export function meaningOf(text: string): Meaning {
@@ -72,10 +61,54 @@ export function meaningOf(text: string): Meaning {
   return message ? MEANINGS[message.kind] : 'neutral';
 }
 
-function askedWait(text: string): number | undefined {
-  const match =
-    /(\d+) ?(?:(se[ckg]|san|сек|秒|초)|(min|dak|мин|分|분)|(h|stund|or[ae]|uur|godz|час|saat|時間|시간|小时))/i.exec(
-      text,
-    );
-  return match ? Number(match[1]) * (match[2] ? SECOND : match[3] ? MINUTE : HOUR) : undefined;
+/**
+ * A password that meets an outage is sent again without limit, so within one text a refusal of the password outranks
+ * all but a program's own leak, and a vague failure stays vague unless the site takes it on itself.
+ */
+function kindOf(
+  text: string,
+  says: (what: keyof typeof SAYS) => boolean,
+  askedToWait: boolean,
+): MessageKind | undefined {
+  if (says('locked') && !says('upkeep') && !says('lockedOrElse')) return 'locked';
+  if (says('programFault')) return 'backend-error';
+  if (says('wrongPassword')) return 'wrong-credentials';
+  if (says('tooManyTries')) return 'throttled';
+  if (says('humanCheck')) return 'human-check';
+  if (says('backendError')) return 'backend-error';
+  if (says('wrongDetails')) return 'wrong-credentials';
+  if (says('outOfService')) return 'maintenance';
+  if (says('waitingRoom')) return 'waiting-room';
+  if (says('ourFault')) return 'site-fault';
+  const mishap = says('mishap');
+  if (mishap && (askedToWait || says('later')) && !says('password')) return 'site-fault';
+  if (says('code')) return 'code';
+  if (words.demand.in(text)) return 'action-needed';
+  if (mishap || says('later')) return 'mishap';
+  if (says('loginFailed')) return 'login-failed';
+  if (says('apology')) return 'apology';
+  return askedToWait ? 'throttled' : undefined;
+}
+
+const UNITS = [
+  ['hours', HOUR],
+  ['minutes', MINUTE],
+  ['seconds', SECOND],
+] as const;
+
+/** The first span of time that is named, such as "1 hour 30 minutes". */
+function namedWait(sentences: Sentence[]): number | undefined {
+  for (const sentence of sentences) {
+    if (!/\d/.test(sentence.text)) continue;
+    const spans = UNITS.flatMap(([unit, ms]) => {
+      // Romanian says "20 de minute".
+      const counts = sentence
+        .find(unit)
+        .map(({ start }) => /(\d{1,6}) ?(?:de )?$/.exec(sentence.text.slice(0, start))?.[1]);
+      const count = counts.find(Boolean);
+      return count ? [Number(count) * ms] : [];
+    });
+    if (spans.length) return spans.reduce((sum, span) => sum + span);
+  }
+  return undefined;
 }

@@ -1,0 +1,62 @@
+import type { ListName } from './language.js';
+import { Searchable, type Match } from './matcher.js';
+import { normalise } from './normalise.js';
+
+/** Words of one language that say something together. */
+export interface Rule {
+  /** Each must be near the first. An inner list gives choices. Put the rarest first: the rest is looked up only then. */
+  all: [ListName, ...(ListName | ListName[])[]];
+  /** The most characters between the first and each other. */
+  within?: number;
+  /** Words that undo it from anywhere in the sentence. */
+  unless?: ListName[];
+  /** Words that undo it from the clause of the first. */
+  unlessInClause?: ListName[];
+  /** "Account locked?" does not say that it is. */
+  notAsked?: true;
+}
+
+const NEAR = 60;
+/** Longer sentences are read in pieces, which keeps the pairing of words cheap. */
+const LONGEST = 600;
+const PIECE = new RegExp(`[^]{1,${LONGEST}}(?=\\s|$)|[^]{1,${LONGEST}}`, 'g');
+const SENTENCE_END = /(?<=[.!?؟।](?=\s)|[。！？\n])/;
+export const CLAUSE_END = /[,;:(](?!\d)|[，、；：（،؛|]|\s[-–—]\s/;
+
+export function sentencesOf(text: string): Sentence[] {
+  return text
+    .split(SENTENCE_END)
+    .flatMap((sentence) => sentence.trim().match(PIECE) ?? [])
+    .map((sentence) => new Sentence(sentence));
+}
+
+export class Sentence extends Searchable {
+  readonly #asks: boolean;
+  readonly #clauseEnds: number[];
+
+  constructor(sentence: string) {
+    const clauses = sentence.split(CLAUSE_END).map(normalise).filter(Boolean);
+    super(clauses.join(' '));
+    let end = -1;
+    this.#clauseEnds = clauses.map(({ length }) => (end += length + 1));
+    this.#asks = /[?？؟]$/.test(sentence);
+  }
+
+  fits({ all: [first, ...others], within = NEAR, unless = [], unlessInClause = [], notAsked }: Rule): boolean {
+    if (notAsked && this.#asks) return false;
+    return this.find(first).some((anchor) => {
+      const alike = (name: ListName) => this.find(name).filter(({ language }) => language === anchor.language);
+      const isNear = ({ start, end }: Match) => Math.max(start - anchor.end, anchor.start - end) <= within;
+      const inClause = (match: Match) => this.#clause(match) === this.#clause(anchor);
+      return (
+        others.every((choices) => [choices].flat().some((name) => alike(name).some(isNear))) &&
+        !unless.some((name) => alike(name).length) &&
+        !unlessInClause.some((name) => alike(name).some(inClause))
+      );
+    });
+  }
+
+  #clause({ start }: Match): number {
+    return this.#clauseEnds.findIndex((end) => start < end);
+  }
+}
