@@ -1,15 +1,19 @@
-import { test as base, expect, type Page } from '@playwright/test';
-import { startDemoSite, type DemoOptions, type DemoSite } from '../../demo/site.js';
+import { expect, type Page } from '@playwright/test';
+import type { DemoOptions, DemoSite } from '../../demo/site.js';
+import { DUMMY_TOKEN, SECRET } from '../../demo/turnstile/keys.js';
+import { Tokens } from '../../demo/turnstile/tokens.js';
+import { test as base } from './demo-test.js';
 
 const test = base.extend<{ open: (humanCheck: DemoOptions['humanCheck']) => Promise<DemoSite> }>({
-  open: async ({ page }, use) => {
-    const sites: DemoSite[] = [];
+  open: async ({ page, demo }, use) => {
+    await page.addInitScript(
+      `addEventListener('message', ({ data }) => (window.asked ||= data.event === 'interactive'))`,
+    );
     await use(async (humanCheck) => {
-      sites.push(await startDemoSite({ humanCheck }));
-      await page.goto(sites.at(-1)!.url);
-      return sites.at(-1)!;
+      const site = await demo({ humanCheck });
+      await page.goto(site.url);
+      return site;
     });
-    await Promise.all(sites.map((site) => site.close()));
   },
 });
 
@@ -28,9 +32,36 @@ async function clickBox(page: Page) {
   await (await widget(page)!.frameElement()).click({ position: { x: 27, y: 32 } });
 }
 
-test.beforeEach(({ page }) =>
-  page.addInitScript(`addEventListener('message', ({ data }) => (window.asked ||= data.event === 'interactive'))`),
-);
+test('a token verifies once, while it is fresh, and with the right secret', () => {
+  const tokens = new Tokens(1000);
+  const [token, old] = [tokens.issue({ action: 'login' }, 5000), tokens.issue({}, 0)];
+  const table: [string, string, string[]][] = [
+    ['', token, ['missing-input-secret']],
+    ['guess', token, ['invalid-input-secret']],
+    [SECRET, '', ['missing-input-response']],
+    [SECRET, DUMMY_TOKEN, ['invalid-input-response']],
+    [SECRET, old, ['timeout-or-duplicate']],
+    [SECRET, token, []],
+    [SECRET, token, ['timeout-or-duplicate']],
+    ['1x0000000000000000000000000000000AA', DUMMY_TOKEN, []],
+    ['2x0000000000000000000000000000000AA', DUMMY_TOKEN, ['invalid-input-response']],
+    ['3x0000000000000000000000000000000AA', DUMMY_TOKEN, ['timeout-or-duplicate']],
+  ];
+  for (const [secret, response, codes] of table) {
+    expect(tokens.verify(secret, response, 5500)).toMatchObject({ success: codes.length === 0, 'error-codes': codes });
+  }
+});
+
+test('the widget hides from locators, and takes only a click on its box', async ({ page, open }) => {
+  const site = await open('checkbox');
+  await page.waitForFunction('window.asked');
+  await expect(page.locator('iframe')).toHaveCount(0);
+  await expect(widget(page)!.locator('input')).toHaveCount(0);
+  await (await widget(page)!.frameElement()).click();
+  await clickBox(page);
+  await expect(field(page)).toHaveValue(/^0\./);
+  expect(site.clicks).toBe(1);
+});
 
 test('a failed widget retries after 2 s plus its interval, in a new frame', async ({ page, open }) => {
   await page.clock.install({ time: 0 });
