@@ -24,10 +24,9 @@ const [watchDir, temp] = [join(folder, 'watch'), join(folder, 'tmp')];
 mkdirSync(temp);
 const site = await startDemoSite();
 let alerts = 0;
-const receiver = await listen(
-  0,
-  new Hono().all('*', (c) => c.json({ alerts: c.req.path === '/alerts' ? ++alerts : alerts })),
-);
+const webhook = new Hono();
+webhook.all('*', (c) => c.json({ alerts: c.req.path === '/alerts' ? ++alerts : alerts }));
+const receiver = await listen(0, webhook);
 
 const { PATH, HOME, BROWSER_PATH, BROWSER_HEADLESS } = process.env;
 const watch = spawn(process.execPath, [BIN, 'watch'], {

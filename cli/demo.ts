@@ -20,7 +20,8 @@ const OWN_SETTINGS = /^(LOGIN|ALERT|HEARTBEAT|WATCH|BROWSER|HANDOFF|LIVE|STATUS|
 export async function run({ envFile }: Invocation, why?: string): Promise<number> {
   const site = await startDemoSite({ fault: FAULTS[0] });
   const received: string[] = [];
-  const webhook = new Hono().post('/alerts', async (c) => {
+  const webhook = new Hono();
+  webhook.post('/alerts', async (c) => {
     const { event, text } = await readFields(c);
     received.push(JSON.stringify({ event, text }));
     return c.json({ ok: true });

@@ -35,7 +35,8 @@ export function createShop({ markup = '', accepts }: FormCheck): Hono {
     return c.html(loginPage({ csrf, widget: markup, problem }), status);
   }
 
-  return new Hono()
+  const app = new Hono();
+  app
     .get('/', (c) => c.redirect('/account', 303))
     .get('/login', (c) => {
       const session = sessionOf(c) ?? startSession(false);
@@ -64,4 +65,5 @@ export function createShop({ markup = '', accepts }: FormCheck): Hono {
       return c.redirect('/login', 303);
     })
     .all('*', (c) => c.html(noticePage('Not found', 'There is no such page.'), 404));
+  return app;
 }

@@ -54,7 +54,8 @@ export async function startDemoSite({ fault = 'none', humanCheck = 'checkbox', p
   const describe = (c: Context) =>
     c.json({ username: USERNAME, password: PASSWORD, fault, humanCheck, logins, clicks: turnstile.clicks });
 
-  const app = new Hono()
+  const app = new Hono();
+  app
     .get('/demo', describe)
     .all('/demo/*', (c) => {
       const wanted = FAULTS.find((name) => c.req.method === 'PUT' && c.req.path === `/demo/fault/${name}`);

@@ -18,7 +18,10 @@ async function signIn() {
     await new Promise((callback) => turnstile.render('#challenge', { sitekey, callback }));
     response = await send();
   }
-  if (response.ok) return location.assign(response.url);
+  if (response.ok) {
+    location.assign(response.url);
+    return;
+  }
 
   const answer = new DOMParser().parseFromString(await response.text(), 'text/html');
   const textContent = (answer.querySelector('main p') ?? answer.querySelector('h1'))?.textContent;

@@ -1,4 +1,4 @@
-import { Hono } from 'hono';
+import { Hono, type Context } from 'hono';
 import { getCookie } from 'hono/cookie';
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -27,7 +27,8 @@ export interface WaitingRoomRule {
 export function createChallenge(turnstile: Turnstile, { sitekey, path, clearanceMs = 0 }: ChallengeRule): Hono {
   const clearances = new Map<string | undefined, { until: number; userAgent: string | undefined }>();
 
-  return new Hono()
+  const app = new Hono();
+  app
     .post('/cdn-cgi/challenge-platform/clearance', async (c) => {
       if (!(await turnstile.verify((await readFields(c)).token)).success) return c.body(null, 403);
       await sleep(clearanceMs);
@@ -36,18 +37,20 @@ export function createChallenge(turnstile: Turnstile, { sitekey, path, clearance
       giveCookie(c, 'cf_clearance', clearance, CLEARANCE_MS / SECOND);
       return c.body(null, 204);
     })
-    .use(path, async (c, next) => {
+    .use(path, async (c: Context, next) => {
       const held = clearances.get(getCookie(c, 'cf_clearance'));
       if (held && held.until > Date.now() && held.userAgent === c.req.header('user-agent')) return next();
       return c.html(challengePage(turnstile.scriptUrl, sitekey), 403, { 'cf-mitigated': 'challenge' });
     });
+  return app;
 }
 
 /** Cloudflare's Waiting Room. A cookie holds the visitor's place, which lapses five minutes after their last request. */
 export function createWaitingRoom({ waitMs, refreshMs }: WaitingRoomRule) {
   const places = new Map<string | undefined, { id: string; joined: number; seen: number }>();
 
-  const app = new Hono().use(async (c, next) => {
+  const app = new Hono();
+  app.use(async (c, next) => {
     const now = Date.now();
     const held = places.get(getCookie(c, '__cfwaitingroom'));
     const { id, joined } = held && now - held.seen < PLACE_MS ? held : { id: randomUUID(), joined: now };

@@ -29,7 +29,8 @@ export async function startTurnstile({ tokenLifetimeMs = 5 * MINUTE, thinkMs = 1
     return { token, lifetimeMs: tokenLifetimeMs, clearance: key.preClearance && tokens.issue({ hostname }) };
   }
 
-  const app = new Hono()
+  const app = new Hono();
+  app
     .get('/turnstile/v0/api.js', asset('turnstile-api.js'))
     .post('/turnstile/v0/siteverify', async (c) => {
       const { secret, response } = await readFields(c);
