@@ -1,6 +1,7 @@
 // Asks the real model about the demo pages, and scores its answers against their DOM. It uses your key, and its calls
 // count against VISION_DAILY_CALLS: VISION=true ANTHROPIC_API_KEY=... npm run bench:vision
 import type { Locator, Page } from '@playwright/test';
+import { Deadline } from '../common/deadline.js';
 import { MINUTE } from '../common/duration.js';
 import { Secrets } from '../common/secrets.js';
 import { loadGeneralSettings } from '../common/settings/load.js';
@@ -9,10 +10,9 @@ import { readVisionUsage } from '../common/vision-usage.js';
 import { startDemoSite } from '../demo/site.js';
 import { openVision } from '../fixtures/vision.js';
 import { launchChrome } from '../browser/launch.js';
-import { HumanCheck } from '../pages/human-check/human-check.js';
-import { Journal } from '../pages/journal.js';
+import { LoginAttempt } from '../pages/attempt.js';
 import { DESCRIPTIONS } from '../pages/vision-fallback/controls.js';
-import { READINGS } from '../pages/vision-fallback/reading.js';
+import { SCREENS } from '../pages/vision-fallback/reading.js';
 import { VisionError } from '../vision/vision-error.js';
 import type { Vision } from '../vision/vision.js';
 
@@ -27,14 +27,17 @@ const settings = { ...general, LOGIN_URL: site.url, LOGIN_PASSWORD: site.passwor
 const browser = await launchChrome({ path: settings.BROWSER_PATH, headless: true, stealth: false });
 const before = readVisionUsage(settings.WATCH_DIR).total;
 const marks: boolean[] = [];
+const deadline = new Deadline(15 * MINUTE);
 try {
   const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
   // tsx wraps named functions in a helper, which those that run in the page would not find there.
   await page.addInitScript('globalThis.__name = (value) => value');
-  const journal = new Journal(() => undefined, 15 * MINUTE);
-  const humanCheck = new HumanCheck({ page, settings, journal });
-  const needs = { page, settings, journal, humanCheck, secrets: new Secrets(secretValues(settings)) };
-  await examine(page, await openVision(needs, { step: (_, work) => work({ attach: () => Promise.resolve() }) }));
+  const attempt = new LoginAttempt({ page, settings, deadline, emit: () => undefined });
+  const secrets = new Secrets(secretValues(settings));
+  await examine(
+    page,
+    await openVision(attempt, secrets, { step: (_, work) => work({ attach: () => Promise.resolve() }) }),
+  );
   const { inputTokens, outputTokens } = readVisionUsage(settings.WATCH_DIR).total;
   const tokens = `${inputTokens - before.inputTokens} tokens in, ${outputTokens - before.outputTokens} out`;
   console.log(`${settings.VISION_MODEL}: ${marks.filter(Boolean).length} of ${marks.length} right, ${tokens}`);
@@ -43,6 +46,7 @@ try {
   console.error(error.message);
   process.exitCode = 1;
 } finally {
+  deadline.cancel();
   await Promise.all([browser.close(), site.close()]);
 }
 
@@ -53,9 +57,9 @@ async function examine(page: Page, vision: Vision): Promise<void> {
       `finds ${description}`,
       async () => (await (await vision.find(description)).locator.and(expected).count()) > 0,
     );
-  const reads = (name: string, expected: keyof typeof READINGS) =>
+  const reads = (name: string, expected: keyof typeof SCREENS) =>
     mark(`takes ${name} for "${expected}"`, async () => {
-      return (await vision.choose('what this page shows', READINGS)).choice === expected;
+      return (await vision.choose('what this page shows', SCREENS)).choice === expected;
     });
   const signIn = async (secret: string) => {
     await page.goto(site.url);

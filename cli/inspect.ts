@@ -2,10 +2,11 @@ import type { Browser } from '@playwright/test';
 
 import { plainLine } from '../common/plain-text.js';
 import { loadGeneralSettings } from '../common/settings/load.js';
+import type { GeneralSettings } from '../common/settings/schema.js';
 import { withScheme } from '../common/url.js';
 import { launchChrome } from '../browser/launch.js';
-import { inspectUrl, type Inspection } from '../pages/form/inspect.js';
-import { checkSelectors, type Selectors } from '../pages/form/selectors.js';
+import { checkSelectors } from '../pages/form/selectors.js';
+import { inspectUrl, type FurtherField, type Inspection } from '../pages/inspect.js';
 import { EXIT } from './exit-codes.js';
 import type { Invocation } from './invocation.js';
 
@@ -27,27 +28,43 @@ export async function run({ args, envFile, json }: Invocation): Promise<number> 
   return allLoaded ? 0 : EXIT.down;
 }
 
-function inspectionLines({ url, found, username, password, submit, opener, error }: Inspection): string[] {
+function inspectionLines({
+  url,
+  found,
+  username,
+  password,
+  submit,
+  fields,
+  humanCheck,
+  opener,
+  error,
+}: Inspection): string[] {
   const lines = found
     ? [
         `username  ${username?.locator ?? 'none'}`,
         `password  ${password?.locator ?? 'asked for after the username'}`,
         `submit    ${submit?.locator ?? 'the Enter key'}`,
+        ...fields.map(fieldLine),
       ]
     : [
         error ? `could not be read: ${error}` : 'no login form on the page as it loads',
         ...(opener ? [`an attempt would press ${opener.locator}`] : []),
       ];
-  return [plainLine(url, 2000), ...lines.map((line) => `  ${line}`)];
+  return [plainLine(url, 2000), ...[...lines, ...(humanCheck ? ['has a human check'] : [])].map((line) => `  ${line}`)];
+}
+
+function fieldLine({ label, kind, required, options }: FurtherField): string {
+  const about = [kind, required ? 'needed' : 'may stay empty', ...(options ? [`one of ${options.join(', ')}`] : [])];
+  return plainLine(`field     "${label}" (${about.join('; ')}), for LOGIN_FIELDS`, 400).replace('field ', 'field     ');
 }
 
 /** In a context of its own, so that no page's cookies or hangs affect the next. */
-async function inspectAlone(browser: Browser, url: string, selectors: Selectors): Promise<Inspection> {
+async function inspectAlone(browser: Browser, url: string, settings: GeneralSettings): Promise<Inspection> {
   const context = await browser.newContext({ acceptDownloads: false });
   try {
     const page = await context.newPage();
-    await checkSelectors(page, selectors);
-    return { ...(await inspectUrl(page, withScheme(url), selectors)), url };
+    await checkSelectors(page, settings);
+    return { ...(await inspectUrl(page, withScheme(url), settings)), url };
   } finally {
     await context.close();
   }

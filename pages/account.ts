@@ -6,7 +6,12 @@ export interface Account {
   readonly password: string;
   /** The current one-time code, waiting for the next if this one is about to expire. Needs LOGIN_TOTP_SECRET. */
   code(): Promise<string>;
+  /** Gives back a code or link that the flow has fetched, which is then scrubbed, and counts as the credential. */
+  credential(value: string): string;
 }
+
+/** What signs in. A flow may pass details of its own to `loginPage.enter`. */
+export type Details = Omit<Account, 'credential'>;
 
 /** Time to type a code and have it arrive. */
 const CODE_LIFE_NEEDED_MS = 5000;

@@ -1,192 +1,118 @@
-import { errors, test, type Page } from '@playwright/test';
-import type { Outcome } from '../common/verdict.js';
-import type { Account } from './account.js';
-import { awaitAnswer } from './answer/await-answer.js';
-import { HOLD } from './answer/evidence.js';
-import { judge } from './answer/judge.js';
-import { Observer, type ObserverParts } from './answer/observer.js';
-import { Arrival } from './arrival.js';
-import { answerOneChallenge } from './basic-auth.js';
-import type { Fallback } from './fallback.js';
-import { LoginForm } from './form/login-form.js';
-import type { HumanCheck } from './human-check/human-check.js';
-import { VerdictError, type Journal } from './journal.js';
-import { until, within } from '../common/wait.js';
+import { becameDownload, networkErrorIn, isPagesDoing } from '../browser/internals/errors.js';
+import { latestPage } from '../browser/network-log.js';
+import { SECOND } from '../common/duration.js';
+import { plainLine } from '../common/plain-text.js';
+import { outcome, type Outcome } from '../common/verdict.js';
+import type { Details } from './account.js';
+import type { LoginAttempt } from './attempt.js';
+import type { Evidence } from './evidence/evidence.js';
+import { networkFailure } from './evidence/requests.js';
+import { asksForPassword, findLogin } from './form/login.js';
+import { checkSelectors, rolesWithSelector, SELECTOR_SETTINGS } from './form/selectors.js';
+import { formToSend, isFilled } from './screens/login-form.js';
+import { judge } from './verdict/judge.js';
+import type { Walk } from './walk.js';
 
-export interface LoginPageParts extends ObserverParts {
-  page: Page;
-  journal: Journal;
-  humanCheck: HumanCheck;
-  fallback?: Fallback;
-}
-
-/** Lets a step's own deadline speak first, since it knows more about what went wrong. */
-const GRACE_MS = 700;
-const SNAPSHOT_MS = 300;
+/** What `open` sees to. Any other page is left as it is, for the flow or for `enter`. */
+const BEFORE_THE_PAGE = ['awaitingAnswer', 'challengePage', 'waitingRoom', 'failedRequest'];
+/** A stuck third-party script must not hold up a form that is already there. */
+const PARSE_WAIT_MS = 10 * SECOND;
 
 /** A site's login, from its address to its answer. A step that cannot go on ends the flow with its verdict. */
 export class LoginPage {
-  readonly #parts: LoginPageParts;
-  readonly #arrival: Arrival;
-  readonly #observer: Observer;
-  readonly #form: LoginForm;
-  #account: Account | undefined;
-  #sent = false;
+  readonly #walk: Walk;
+  readonly #attempt: LoginAttempt;
+  #stage: 'new' | 'entered' | 'submitted' = 'new';
 
-  constructor(parts: LoginPageParts) {
-    const { humanCheck } = parts;
-    this.#parts = parts;
-    this.#observer = new Observer(parts);
-    this.#arrival = new Arrival(parts);
-    this.#form = new LoginForm({
-      ...parts,
-      beforeNext: async () => {
-        await humanCheck.clearPage();
-        await humanCheck.clearWidget();
-      },
-      trouble: () => this.#arrival.isTroubled(this.#form.page),
-    });
+  constructor(walk: Walk) {
+    this.#walk = walk;
+    this.#attempt = walk.attempt;
   }
 
-  /** Goes to the login page, and through a full-page human check if there is one. */
-  async open(url = this.#parts.settings.LOGIN_URL): Promise<void> {
-    await this.#step('open', async () => {
-      await this.#observer.noteCookies(this.#parts.page);
-      await this.#arrival.goTo(url);
+  /** Goes to the login page, and through a full-page human check or a waiting room. Presses nothing else. */
+  async open(url = this.#attempt.settings.LOGIN_URL): Promise<void> {
+    const attempt = this.#attempt;
+    await this.#walk.step('open', async () => {
+      await checkSelectors(attempt.page, attempt.settings);
+      await attempt.inTime(this.#goTo(url));
+      await this.#walk.to((evidence) => {
+        const screen = judge(evidence, 'to the form');
+        return BEFORE_THE_PAGE.includes(screen.rule) ? screen : undefined;
+      });
+      if (attempt.reached === 'nothing') attempt.reached = 'page';
     });
   }
 
   /** Finds the form and types the details, without sending the password. */
-  async enter(account: Account): Promise<void> {
-    await this.#step('enter', async () => {
-      this.#account = account;
-      if (this.#arrival.basicChallenge()) return;
-      if ((await this.#form.reach()) || (await this.#reachSignedOut())) {
-        this.#arrival.noteForm(await this.#observer.noteSignedOut(this.#form.page));
-        if (await this.#form.fill(account)) return;
-      }
-      // A "Sign in" link may lead to HTTP Basic as well.
-      if (this.#arrival.basicChallenge()) return;
-      const [outcome] = await Promise.all([this.#arrival.verdict(this.#form.page), this.#showInTrace()]);
-      this.#parts.journal.fail(outcome);
+  async enter(account: Details): Promise<void> {
+    const { submission, settings } = this.#attempt;
+    const matched = new Set<string | undefined>();
+    this.#walk.useAccount(account);
+    this.#stage = 'entered';
+    const isReady = (evidence: Evidence) => {
+      const login = formToSend(evidence);
+      return !!login && isFilled(evidence) && (asksForPassword(login) || evidence.settings.passwordless);
+    };
+    await this.#walk.step('enter', async () => {
+      await checkSelectors(this.#attempt.page, settings);
+      const ending = await this.#walk.along((evidence) => {
+        const login = findLogin(evidence.page);
+        for (const control of [login?.username, login?.password, login?.submit]) matched.add(control?.mark);
+        // Some forms send themselves once they are full.
+        if (submission.isUnderWay || isReady(evidence)) return undefined;
+        const screen = judge(evidence, 'to the form');
+        if (screen.rule !== 'httpSignIn' || !screen.action) return screen;
+        this.#attempt.reached = 'form';
+        return undefined;
+      });
+      if (!ending || ending.reason === 'no-login-form') this.#reportStaleSelectors(matched);
+      if (ending) this.#attempt.fail(ending);
     });
   }
 
-  /** Sends the password, once. */
+  /** Sends the password, once. Without one, it asks for the code or link. */
   async submit(): Promise<void> {
-    await this.#step('submit', async () => {
-      const { page, humanCheck, journal } = this.#parts;
-      const account = this.#account;
-      if (!account || this.#sent) {
-        const message = 'Call loginPage.submit() once, after loginPage.enter(account)';
-        return journal.fail({ verdict: 'error', reason: 'flow-does-not-load', message });
-      }
-      this.#sent = true;
-      const challenge = this.#arrival.basicChallenge();
-      if (challenge) return this.#answerBasic(challenge.url, account);
-
-      page.on('dialog', this.#observer.onDialog);
-      // Some forms send themselves once they are full, and the page may be the answer already.
-      if (!journal.submitted) {
-        await this.#observer.noteSignedOut(this.#form.page);
-        await humanCheck.clearWidget();
-        this.#observer.noteSending('form');
-      }
-      await this.#form.send();
+    const attempt = this.#attempt;
+    const isSent = () => attempt.submission.isUnderWay || (!attempt.settings.LOGIN_PASSWORD && !!attempt.progress.step);
+    await this.#walk.step('submit', async () => {
+      if (this.#stage !== 'entered')
+        attempt.fail(
+          outcome('error', 'flow-does-not-load', 'Call loginPage.submit() once, after loginPage.enter(account)'),
+        );
+      this.#stage = 'submitted';
+      await this.#walk.to((evidence) => (isSent() ? undefined : judge(evidence, 'to the form')), isSent);
     });
   }
 
   /** Waits for the site's answer and gives the verdict. `expect(loginPage).toBeSignedIn()` asserts on it. */
-  async answer(): Promise<Outcome> {
-    const { page, journal, settings } = this.#parts;
-    const account = this.#account;
-    const enterCode =
-      account && settings.LOGIN_TOTP_SECRET
-        ? async () => {
-            this.#observer.noteSending('code');
-            await this.#form.enterCode(account);
-          }
-        : undefined;
+  answer(): Promise<Outcome> {
+    const read = () => this.#walk.toVerdict((evidence) => judge(evidence, 'after the details'));
+    return this.#walk.step('read the answer', async () => (this.#attempt.outcome = await read()));
+  }
+
+  async #goTo(url: string): Promise<void> {
+    const attempt = this.#attempt;
+    const { page, network } = attempt;
+    const from = network.exchanges.length;
     try {
-      const parts = { ...this.#parts, form: this.#form, observer: this.#observer, enterCode };
-      const read = () => awaitAnswer(parts).finally(() => this.#showInTrace());
-      return (journal.outcome = await this.#step('read the answer', read, Infinity));
-    } finally {
-      page.off('dialog', this.#observer.onDialog);
+      await page.goto(url, { waitUntil: 'commit', ...attempt.actionOptions(Infinity) });
+      await page.waitForLoadState('domcontentloaded', attempt.actionOptions(PARSE_WAIT_MS));
+    } catch (error) {
+      const fault = networkErrorIn(error);
+      if (!fault && !isPagesDoing(error) && !becameDownload(error)) throw error;
+      // Otherwise the network log knows more.
+      if (fault && !latestPage(network.exchanges.slice(from))?.status) attempt.fail(networkFailure(fault, url));
     }
   }
 
-  /** A quick reading of what the site has said, for a flow that makes its own assertions. */
-  glance(): Promise<Outcome | undefined> {
-    return until(async () => {
-      const evidence = await this.#observer.observe(this.#form.page).catch(() => undefined);
-      const reading = evidence && judge(evidence);
-      return (
-        reading && (reading.holdMs < HOLD.patient || this.#parts.traffic.quietMs() > HOLD.moment) && reading.outcome
+  #reportStaleSelectors(matched: Set<string | undefined>): void {
+    const { settings } = this.#attempt;
+    for (const role of rolesWithSelector(settings).filter((each) => !matched.has(each))) {
+      const name = SELECTOR_SETTINGS[role];
+      const selector = plainLine(settings[name] ?? '', 80);
+      this.#attempt.hint(
+        `${name} (${selector}) matches nothing in a login form. Remove it, or get a new one from "loginwatch inspect".`,
       );
-    }, HOLD.patient);
-  }
-
-  /** A kept cookie may hold an earlier session, which hides the form for as long as it lasts. */
-  async #reachSignedOut(): Promise<boolean> {
-    const { page, journal, settings } = this.#parts;
-    const kept = this.#observer.keptCookies;
-    if (kept.length === 0 || (await this.#arrival.verdict(page)).reason !== 'no-login-form') return false;
-    for (const { name } of kept) await page.context().clearCookies({ name });
-    let found = false;
-    try {
-      await this.#observer.noteCookies(page);
-      await this.#arrival.goTo(settings.LOGIN_URL);
-      found = await this.#form.reach();
-      if (found)
-        journal.hint('A cookie in LOGIN_KEEP_COOKIES held a session, so none was used. Take it off that list.');
-      return found;
-    } finally {
-      if (!found) await page.context().addCookies(kept);
     }
   }
-
-  async #answerBasic(url: string, { username, password }: Account): Promise<void> {
-    const { page, journal } = this.#parts;
-    const { origin } = new URL(url);
-    await answerOneChallenge(page, origin, { username, password });
-    journal.submitting();
-    this.#observer.noteSending({ basicOrigin: origin });
-    // What became of the request is in the traffic, for the verdict to use.
-    await page.goto(url, { waitUntil: 'commit', timeout: journal.remainingMs() }).catch(() => undefined);
-  }
-
-  /** Looks are not traced, so a step that ends in one would not show the page that it judged. Any script does that. */
-  async #showInTrace(): Promise<void> {
-    await within(
-      SNAPSHOT_MS,
-      this.#form.page.evaluate('"The page as it was judged"').catch(() => undefined),
-    );
-  }
-
-  #step<T>(name: string, body: () => Promise<T>, graceMs = GRACE_MS): Promise<T> {
-    const { journal, page } = this.#parts;
-    const guarded = async () => {
-      try {
-        const done = await journal.inTime(
-          body().then((value) => ({ value })),
-          graceMs,
-        );
-        if (done) return done.value;
-      } catch (error) {
-        if (error instanceof VerdictError) throw error;
-        if (!(error instanceof errors.TimeoutError) && !isPageTrouble(error, page)) throw error;
-      }
-      return journal.fail(this.#arrival.stalled(name));
-    };
-    return test.step(name, guarded, { box: true });
-  }
-}
-
-/** The page crashed, or went elsewhere in the middle of an action: the site's doing, not the flow's. */
-function isPageTrouble(error: unknown, page: Page): boolean {
-  const alive = page.context().browser()?.isConnected();
-  return (
-    !!alive && error instanceof Error && /crashed|context was destroyed|detached|not attached/i.test(error.message)
-  );
 }

@@ -1,72 +1,89 @@
-import type { Locator, Page } from '@playwright/test';
+import type { Locator } from '@playwright/test';
 import { createHash } from 'node:crypto';
-import type { ControlRole } from '../fallback.js';
-import { isEntry, isOtherWayIn, isSearch, isShown } from '../form/choose/control.js';
-import { chooseLogin } from '../form/choose/login.js';
-import { isLoginPassword } from '../form/find.js';
-import { locate, look, type View } from '../form/look.js';
-import type { Control } from '../form/observe.js';
-import { FORGOT, NEWSLETTER, SEARCH, SIGN_IN, SIGN_UP } from '../form/words/purposes.js';
+import type { Control } from '../../browser/in-page/controls.js';
+import { controlsOf, locate, type PageSnapshot } from '../../browser/snapshot.js';
+import type { LoginAttempt } from '../attempt.js';
+import { foregroundOf } from '../evidence/question.js';
+import { signsOut } from '../evidence/traits.js';
+import { isEntry, isField, isOtherWayIn, isSearch, isShown } from '../form/controls.js';
+import { findLogin, loginAt } from '../form/login.js';
+import { words } from '../language/words.js';
+import type { ControlRole } from '../screens/screen.js';
 
 export const DESCRIPTIONS: Record<ControlRole, string> = {
   opener: "the link, button or icon that opens the site's own login form",
   username: 'the username or email field of the login form',
   password: 'the password field of the login form',
   submit: 'the button that submits the login form, or goes on to its next step',
+  decline: 'the button or link that declines or skips what this page offers, and agrees to nothing',
 };
 
 /**
  * Whether `locator` can play `role`, by the page's structure and whatever the model said. If it can, this gives what
  * the element is and says, by which a later attempt knows it again.
  */
-export async function signatureIfFit(role: ControlRole, locator: Locator): Promise<string | undefined> {
+export async function signatureIfFit(
+  attempt: LoginAttempt,
+  role: ControlRole,
+  locator: Locator,
+): Promise<string | undefined> {
   if ((await locator.count()) !== 1) return undefined;
-  const views = await look(locator.page(), [{ pin: role, locator }]);
-  const control = views.flatMap(({ controls }) => controls).find(({ pin }) => pin);
-  if (!control || !isShown(control)) return undefined;
-  const fits = role === 'password' ? await isLoginPassword(locator) : canPlay(role, control, views);
-  return fits ? `${control.type} ${control.name} ${control.label}` : undefined;
+  const page = await attempt.snapshotOf(attempt.page, [{ mark: role, locator }]);
+  const control = controlsOf(page).find(({ mark }) => mark === role);
+  if (!page || !control || !isShown(control) || !canPlay(role, control, page)) return undefined;
+  // The same "No" may answer quite another question.
+  const under = role === 'decline' ? ` under ${foregroundOf(page).heading.replace(/\d+/g, '0')}` : '';
+  return `${control.type} ${control.name} ${control.label}${under}`;
 }
 
 /** False when no answer could fit, so that asking would be a waste. Vision sees only the viewport, so this scrolls. */
-export async function bringIntoView(page: Page, role: ControlRole, timeout: number): Promise<boolean> {
-  if (role === 'opener') return (await page.locator('body *').filter({ visible: true }).count()) > 0;
-  const fields = (await look(page)).flatMap((view) =>
-    view.controls
-      .filter((each) => isEntry(each) && isShown(each) && !isSearch(each))
-      .map((each) => ({ kind: each.kind, locator: locate(view, each) })),
-  );
-  for (const { locator } of fields.filter(({ kind }) => kind === 'password')) {
-    if (await isLoginPassword(locator)) return reveal(locator, timeout);
-  }
-  const text = role === 'password' ? undefined : fields.find(({ kind }) => kind === 'text');
-  return !!text && reveal(text.locator, timeout);
+export async function bringIntoView(attempt: LoginAttempt, page: PageSnapshot, role: ControlRole): Promise<boolean> {
+  if (role === 'opener' || role === 'decline')
+    return (await attempt.page.locator('body *').filter({ visible: true }).count()) > 0;
+  const fields = controlsOf(page).filter((each) => isEntry(each) && isShown(each) && !isSearch(each));
+  const field =
+    fields.find((each) => isLoginPassword(each, page)) ??
+    fields.find(({ kind }) => kind === 'text' && role !== 'password');
+  if (field) await locate(field).scrollIntoViewIfNeeded(attempt.actionOptions());
+  return !!field;
 }
 
 /** A digest of the kinds of things on the page, which a redesign changes, and a clock or a new advert does not. */
-export async function outline(page: Page): Promise<string> {
+export async function designOf({ page }: LoginAttempt, snapshot: PageSnapshot): Promise<string> {
   const kinds = await page.locator('body *').evaluateAll((elements) => {
     const shown = elements.filter((element) => element.checkVisibility());
     return [...new Set(shown.map((element) => `${element.localName} ${element.getAttribute('type') ?? ''}`))].sort();
   });
-  const fields = (await look(page)).flatMap(({ controls }) => controls.filter(isEntry).filter(isShown));
+  const fields = controlsOf(snapshot).filter(isEntry).filter(isShown);
   const facts = [new URL(page.url()).pathname, kinds, fields.map(({ kind }) => kind)];
   return createHash('sha256').update(JSON.stringify(facts)).digest('hex').slice(0, 16);
 }
 
-function canPlay(role: Exclude<ControlRole, 'password'>, control: Control, views: View[]): boolean {
-  const login = chooseLogin(views);
-  if (role === 'username') {
-    return control.kind === 'text' && !isSearch(control) && login?.username === control && !login.refuted;
-  }
-  if (isEntry(control) || control.kind === 'checkbox' || control.kind === 'other-field') return false;
-  const isForSomethingElse = [SIGN_UP, FORGOT, NEWSLETTER, SEARCH].some((words) => words.in(control.label));
-  if ((isForSomethingElse && !SIGN_IN.in(control.label)) || isOtherWayIn(control)) return false;
-  // The button of another form would send that form.
-  return role === 'opener' || !login || login.submit === control;
+/** True only for a real password input, in a form that does not read as a sign-up, a reset or a change. */
+function isLoginPassword(control: Control, { frames }: PageSnapshot): boolean {
+  const frame = frames.find(({ controls }) => controls.includes(control));
+  return control.kind === 'password' && !!frame && loginAt(control, frame)?.refuted === false;
 }
 
-async function reveal(locator: Locator, timeout: number): Promise<true> {
-  await locator.scrollIntoViewIfNeeded({ timeout });
-  return true;
+function canPlay(role: ControlRole, control: Control, page: PageSnapshot): boolean {
+  const login = findLogin(page);
+  const { label } = control;
+  if (role === 'password') return isLoginPassword(control, page);
+  if (role === 'username')
+    return control.kind === 'text' && !isSearch(control) && login?.username === control && !login.refuted;
+  if (isField(control)) return false;
+  if (role === 'decline') {
+    // A lone button is the way forward, and so agrees to whatever the page asks.
+    const { buttons, links } = foregroundOf(page);
+    const agrees =
+      [words.accept, words.yes, words.terms, words.change].some((list) => list.in(label)) &&
+      !words.decline.starts(label);
+    return !agrees && !signsOut(control) && [...buttons, ...links].some((each) => each !== control);
+  }
+  const isForSomethingElse = [words.signUp, words.forgot, words.newsletter, words.search].some((list) =>
+    list.in(label),
+  );
+  if ((isForSomethingElse && !words.signIn.in(label)) || isOtherWayIn(control)) return false;
+  // The button of another form would send that form.
+  return role === 'opener' || !login || login.submit === control;
 }

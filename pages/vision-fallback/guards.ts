@@ -1,4 +1,5 @@
-import type { HumanCheck } from '../human-check/human-check.js';
+import type { LoginAttempt } from '../attempt.js';
+import { showsCheck } from '../human-check/human-check.js';
 
 const SECRET_FIELD = /pass|pwd|secret|token|otp|2fa|mfa|one.?time|verif|code|\bpin\b/i;
 const NAMING_ATTRIBUTES = ['type', 'name', 'id', 'autocomplete', 'aria-label', 'placeholder'];
@@ -27,15 +28,16 @@ export function isHiddenFromVision({ tag, attributes, value }: Shown): boolean {
  * Keeps vision away from human checks. Their widgets are always masked. A page whose check is still to be passed is
  * not sent at all, unless `besideWidget` says that the question is about something else on it.
  */
-export function humanCheckLimits(humanCheck: Pick<HumanCheck, 'isShowing' | 'boxes'>, besideWidget: boolean) {
+export function humanCheckLimits(attempt: LoginAttempt, besideWidget: boolean) {
+  const boxes = () => attempt.challenges.boxes(attempt.page);
   return {
     refuseQuestion: (question: string) =>
       HUMAN_CHECK.test(question) ? 'It is never pointed at a human check or a puzzle.' : undefined,
     async refusePage() {
-      if (!(await humanCheck.isShowing())) return undefined;
-      if (besideWidget && (await humanCheck.boxes()).length > 0) return undefined;
+      if (!(await showsCheck(attempt))) return undefined;
+      if (besideWidget && (await boxes()).length > 0) return undefined;
       return 'The page shows a human check, which it is never pointed at. Call humanCheck.pass() first.';
     },
-    boxes: () => humanCheck.boxes(),
+    boxes,
   };
 }

@@ -1,14 +1,13 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { HOUR } from '../../common/duration.js';
-import { replaceFile } from '../../common/replace-file.js';
+import { readJsonFile, writeJsonFile } from '../../common/json-file.js';
 import { recipeSchema } from '../../browser/locators/recipe.js';
-import type { ControlRole } from '../fallback.js';
+import type { ControlRole } from '../screens/screen.js';
 
 const VERSION = 1;
 const KEPT = 200;
-const KEPT_FOR_A_ROLE = 3;
+const KEPT_FOR_A_ROLE = 5;
 const MISS_HOLDS_FOR = 6 * HOUR;
 
 const controlSchema = z.object({ recipe: recipeSchema, code: z.string(), signature: z.string() });
@@ -16,18 +15,18 @@ const memorySchema = z.object({
   version: z.literal(VERSION),
   /** By site and role, newest first. A login in two steps has two buttons. */
   controls: z.record(z.string(), z.array(controlSchema)),
-  /** When vision last found nothing, by site, role and the page's outline. */
+  /** When vision last found nothing, by site, role and the page's design. */
   misses: z.record(z.string(), z.number()),
   /** By the digest of the screenshot and the question. */
   replies: z.record(z.string(), z.unknown()),
 });
 
-export type RememberedControl = z.infer<typeof controlSchema>;
+type RememberedControl = z.infer<typeof controlSchema>;
 type Saved = z.infer<typeof memorySchema>;
-type Shelf = Exclude<keyof Saved, 'version'>;
+type Section = Exclude<keyof Saved, 'version'>;
 
 /** What vision found out in earlier attempts. A file that cannot be read counts as empty: it only saves calls. */
-export class Memory {
+export class VisionMemory {
   readonly #file: string;
   readonly #site: string;
 
@@ -55,28 +54,24 @@ export class Memory {
     this.#put('controls', `${this.#site} ${role}`, [control, ...others].slice(0, KEPT_FOR_A_ROLE));
   }
 
-  missedLately(role: ControlRole, outline: string): boolean {
-    return Math.abs(Date.now() - (this.#read().misses[`${this.#site} ${role} ${outline}`] ?? 0)) < MISS_HOLDS_FOR;
+  missedLately(role: ControlRole, design: string): boolean {
+    return Math.abs(Date.now() - (this.#read().misses[`${this.#site} ${role} ${design}`] ?? 0)) < MISS_HOLDS_FOR;
   }
 
-  noteMiss(role: ControlRole, outline: string): void {
-    this.#put('misses', `${this.#site} ${role} ${outline}`, Date.now());
+  noteMiss(role: ControlRole, design: string): void {
+    this.#put('misses', `${this.#site} ${role} ${design}`, Date.now());
   }
 
   #read(): Saved {
-    try {
-      return memorySchema.parse(JSON.parse(readFileSync(this.#file, 'utf8')));
-    } catch {
-      return { version: VERSION, controls: {}, misses: {}, replies: {} };
-    }
+    return readJsonFile(this.#file, memorySchema) ?? { version: VERSION, controls: {}, misses: {}, replies: {} };
   }
 
-  #put<Name extends Shelf>(shelf: Name, key: string, value: Saved[Name][string]): void {
+  #put<Name extends Section>(section: Name, key: string, value: Saved[Name][string]): void {
     const saved = this.#read();
-    const older = Object.entries(saved[shelf]).filter(([other]) => other !== key);
+    const older = Object.entries(saved[section]).filter(([other]) => other !== key);
     const entries = Object.fromEntries([...older, [key, value] as const].slice(-KEPT));
     try {
-      replaceFile(this.#file, JSON.stringify({ ...saved, [shelf]: entries }, null, 1));
+      writeJsonFile(this.#file, { ...saved, [section]: entries });
     } catch (error) {
       this.warn(`What vision found could not be saved, so it will be asked again: ${String(error)}`);
     }

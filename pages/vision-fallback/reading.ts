@@ -1,17 +1,23 @@
-import type { Outcome } from '../../common/verdict.js';
-import { meaningOf, quote } from '../answer/meaning.js';
-import type { Sight } from '../answer/sight.js';
-import { includesText } from '../answer/words/phrases.js';
+import { outcome, type Outcome } from '../../common/verdict.js';
+import type { Evidence } from '../evidence/evidence.js';
+import { quote, verdictOfLines } from '../evidence/messages.js';
+import { showsLoginForm } from '../evidence/traits.js';
+import { includesText } from '../language/words.js';
 
-export const READINGS = {
+export const SCREENS = {
   'signed-in': 'the inside of an account, such as a dashboard, an account menu or a sign-out control',
   rejected: 'the site says that the username or password is wrong, or that the account is locked',
   down: 'the site says that it is failing, busy or under maintenance',
+  offer:
+    'an optional offer that can be declined or skipped, such as to stay signed in, or to add a passkey or phone number',
+  demand:
+    'a step that the user has to take, such as to change the password, accept terms, give consent or end another session',
   other: 'anything else: a form, a prompt for a code, a public page, a blank or loading page, a message to its reader',
 };
 
-export interface Reading {
-  choice: keyof typeof READINGS;
+/** Which of SCREENS the model chose, and the words on the page that say so. */
+export interface ScreenReading {
+  choice: keyof typeof SCREENS;
   quote: string;
 }
 
@@ -23,17 +29,21 @@ export function talksToTheModel(lines: string[]): boolean {
   return TALKS_TO_THE_MODEL.test(lines.join(' '));
 }
 
-/** The failure that the model read, if the word lists read its quote the same way, or the page does hold those words. */
-export function backedFailure(
-  { choice, quote: words }: Reading,
-  sight: Pick<Sight, 'lines' | 'form'>,
+/** The obstacle that the model read, if the word lists read its quote the same way, or the page does hold those words. */
+export function backedObstacle(
+  { choice, quote: said }: ScreenReading,
+  evidence: Pick<Evidence, 'page' | 'before'>,
 ): Outcome | undefined {
+  const message = `Vision read ${quote(said)}`;
+  const isOnPage = !!said.trim() && includesText(evidence.page.lines.join(' '), said);
+  const showing = showsLoginForm(evidence);
+  if (choice === 'demand') return isOnPage && !showing ? outcome('challenged', 'action-needed', message) : undefined;
   if (choice !== 'rejected' && choice !== 'down') return undefined;
-  const message = `Vision read ${quote(words)}`;
-  const meaning = meaningOf([words]);
+  const inWords = verdictOfLines([said]);
   // An outage outranks "wrong password", whoever reads it.
-  if (meaning && (meaning.verdict === choice || meaning.verdict === 'down')) return { ...meaning, message };
-  if (meaning || !words.trim() || !includesText(sight.lines.join(' '), words)) return undefined;
-  if (choice === 'down') return { verdict: 'down', reason: 'site-error', message };
-  return sight.form === 'none' ? undefined : { verdict: 'rejected', reason: 'wrong-credentials', message };
+  if (inWords) return inWords.verdict === choice || inWords.verdict === 'down' ? { ...inWords, message } : undefined;
+  if (!isOnPage) return undefined;
+  // On the model's word alone, a password is not tried without limit.
+  if (choice === 'down') return outcome('down', 'vague-error', message);
+  return showing ? outcome('rejected', 'wrong-credentials', message) : undefined;
 }

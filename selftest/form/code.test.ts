@@ -1,8 +1,8 @@
 import { expect } from '@playwright/test';
 import { TOTP } from 'otpauth';
 import { redirect } from '../support/server.js';
-import { test } from '../support/test.js';
-import { FIELDS, FORM, posts, signIn, site } from './site.js';
+import { posts, test } from '../support/flow.js';
+import { FIELDS, FORM, SESSION, siteWith } from '../screens/site.js';
 
 const LOGIN_TOTP_SECRET = 'JBSWY3DPEHPK3PXPJBSWY3DPEHPK3PXP';
 const prompt = (boxes: string) =>
@@ -22,18 +22,16 @@ const PAGES: Record<string, [login: string, next?: string]> = {
 };
 
 for (const [name, [login, next]] of Object.entries(PAGES)) {
-  test(`sends the code once from ${name}`, async ({ browser, serve }) => {
-    const server = await serve(
-      site(login, {
-        'POST /session': { html: next },
-        'POST /code': ({ body }) => {
-          const token = new URLSearchParams(body).getAll('code').join('');
-          const isRight = new TOTP({ secret: LOGIN_TOTP_SECRET }).validate({ token, window: 3 }) !== null;
-          return isRight ? redirect('/home') : { status: 401, html: 'Wrong code' };
-        },
-      }),
-    );
-    expect(await signIn(browser, server.url, { LOGIN_TOTP_SECRET })).toMatchObject({ verdict: 'up' });
-    expect(posts(server).filter(({ path }) => path === '/code')).toHaveLength(1);
+  test(`sends the code once from ${name}`, async ({ signIn, site }) => {
+    const routes = siteWith(login, {
+      'POST /session': { html: next },
+      'POST /code': ({ body }) => {
+        const token = new URLSearchParams(body).getAll('code').join('');
+        const isRight = new TOTP({ secret: LOGIN_TOTP_SECRET }).validate({ token, window: 3 }) !== null;
+        return isRight ? redirect('/home', SESSION) : { status: 401, html: 'Wrong code' };
+      },
+    });
+    expect(await signIn(routes, { LOGIN_TOTP_SECRET })).toMatchObject({ verdict: 'up' });
+    expect(posts(site).filter(({ path }) => path === '/code')).toHaveLength(1);
   });
 }

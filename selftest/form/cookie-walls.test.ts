@@ -1,9 +1,9 @@
 import { expect } from '@playwright/test';
-import { chooseDismissals } from '../../pages/form/choose/dismissal.js';
-import { chooseOpeners } from '../../pages/form/choose/opener.js';
-import { look } from '../../pages/form/look.js';
-import { test } from '../support/test.js';
-import { cover, FORM, ONE_LOGIN, posts, render, signIn, site } from './site.js';
+import { takeSnapshot } from '../../browser/snapshot.js';
+import { dismissalsOn } from '../../pages/screens/overlay.js';
+import { openersOn } from '../../pages/screens/way-in.js';
+import { cover, FORM, ONE_LOGIN, render, siteWith } from '../screens/site.js';
+import { posts, test } from '../support/flow.js';
 
 /** A button that reports the choice to the server and then removes the wall. */
 const choice = (label: string, said = `'${label}'`) =>
@@ -28,21 +28,19 @@ const WALLS: Record<string, [html: string, chosen: string]> = {
 };
 
 for (const [name, [html, chosen]] of Object.entries(WALLS)) {
-  test(`takes the least permissive way past a cookie wall ${name}`, async ({ browser, serve }) => {
-    const server = await serve(site(html, { '/notice': BOTH, '/chose': 'ok' }));
-    expect(await signIn(browser, server.url)).toMatchObject({ verdict: 'up' });
-    const choices = server.requests.filter(({ path }) => path === '/chose').flatMap(({ query }) => [...query.keys()]);
+  test(`takes the least permissive way past a cookie wall ${name}`, async ({ signIn, site }) => {
+    const routes = siteWith(html, { '/notice': BOTH, '/chose': 'ok' });
+    expect(await signIn(routes)).toMatchObject({ verdict: 'up' });
+    const choices = site.requests.filter(({ path }) => path === '/chose').flatMap(({ query }) => [...query.keys()]);
     expect(choices).toEqual([chosen]);
-    expect(posts(server)).toEqual(ONE_LOGIN);
+    expect(posts(site)).toEqual(ONE_LOGIN);
   });
 }
 
-test('does not accept cookies for a notice that is not in the way', async ({ browser, serve }) => {
-  const server = await serve(
-    site(`${FORM}<div id="wall" style="position:fixed;bottom:0">${NOTICE}${choice('Accept')}</div>`),
-  );
-  expect(await signIn(browser, server.url)).toMatchObject({ verdict: 'up' });
-  expect(server.requests.map(({ path }) => path)).not.toContain('/chose');
+test('does not accept cookies for a notice that is not in the way', async ({ signIn, site }) => {
+  const routes = siteWith(`${FORM}<div id="wall" style="position:fixed;bottom:0">${NOTICE}${choice('Accept')}</div>`);
+  expect(await signIn(routes)).toMatchObject({ verdict: 'up' });
+  expect(site.requests.map(({ path }) => path)).not.toContain('/chose');
 });
 
 test('knows the refusal in each language', async ({ page }) => {
@@ -63,7 +61,9 @@ test('knows the refusal in each language', async ({ page }) => {
   ];
   for (const [accept, refuse] of PAIRS) {
     await page.setContent(FORM + cover(NOTICE + choice(accept) + choice('Reject and subscribe') + choice(refuse)));
-    expect.soft(chooseDismissals(await look(page)).map(({ control }) => control.label)).toEqual([refuse, accept]);
+    expect
+      .soft(dismissalsOn((await takeSnapshot(page))!).map(({ control }) => control.label))
+      .toEqual([refuse, accept]);
   }
 });
 
@@ -71,5 +71,5 @@ test('ranks the ways in, and never takes a social account, a passkey or a sign-u
   const never = ['Sign in with Google', 'Continue with Apple', 'Sign in with a passkey', 'Sign up', 'Forgot password?'];
   const ranked = ['Use password instead', 'Continue with email', 'Log in', 'Sign in with Acme ID', 'My account'];
   await page.setContent([...never, ...ranked.toReversed()].map((label) => `<button>${label}</button>`).join(''));
-  expect(chooseOpeners(await look(page)).map(({ control }) => control.label)).toEqual(ranked);
+  expect(openersOn((await takeSnapshot(page))!).map(({ control }) => control.label)).toEqual(ranked);
 });

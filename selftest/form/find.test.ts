@@ -1,5 +1,8 @@
 import { expect, type Page } from '@playwright/test';
-import { findForms, isLoginPassword } from '../../pages/form/find.js';
+import { takeSnapshot } from '../../browser/snapshot.js';
+import { showsLoginForm } from '../../pages/evidence/traits.js';
+import { findCodePrompt } from '../../pages/form/code.js';
+import { findLogin } from '../../pages/form/login.js';
 import { test } from '../support/test.js';
 
 const text = (name: string, label = '', more = '') => `<label>${label} <input name="${name}" ${more}></label>`;
@@ -13,7 +16,7 @@ const MENU = '<a href="/page">Page</a> '.repeat(20);
 /** The names of the username, password and button that are found, with "-" for none. */
 async function found(page: Page, html: string) {
   await page.setContent(html);
-  const { login } = await findForms(page);
+  const login = findLogin((await takeSnapshot(page))!);
   return login && [login.username, login.password, login.submit].map((field) => field?.name ?? '-').join(' ');
 }
 
@@ -39,6 +42,19 @@ test('finds the login among other things', async ({ page }) => {
     'a sign-up button that does not send': form(PAIR, '<button type="button">Register</button>', button('Go')),
     'no tag, under a notice': `${PAIR}${button('Kirjaudu')}<p style="position:fixed;bottom:0">${button('OK', 'n')}</p>`,
     'a company box first': form(text('c', 'Company ID'), PAIR, button('Log in')),
+    'an optional box before the password': form(
+      text('u', 'Card'),
+      text('n', 'Nickname (optional)'),
+      secret('p'),
+      button('Log in'),
+    ),
+    'a required box, then one in unknown words': form(
+      text('u', 'Omba', 'required'),
+      text('n', 'Tusk'),
+      secret('p'),
+      button('Log in'),
+    ),
+    'a button with an icon font': form(PAIR, '<button name="e"><i aria-hidden="true">login</i></button>', button('Go')),
     'a captcha and a code': form(PAIR, text('captcha'), text('otp', 'One-time code'), button('Submit')),
     'autofill turned off': form(
       text('u', 'Email', 'autocomplete="one-time-code"'),
@@ -172,26 +188,28 @@ test('finds a prompt for a code, and no other box', async ({ page }) => {
   ];
   for (const [html, boxes] of PROMPTS) {
     await page.setContent(html);
-    expect.soft((await findForms(page)).code?.boxes.length, html).toBe(boxes);
+    expect.soft(findCodePrompt((await takeSnapshot(page))!)?.boxes.length, html).toBe(boxes);
   }
 });
 
-test('knows the password box of a login from any other box, and leaves no mark', async ({ page }) => {
-  await page.setContent(
-    form(PAIR, button('Log in')) + form(OTHER_PAIR, button('Sign up')) + form(text('t', 'Password')),
-  );
+test('a snapshot reads what a person reads, and leaves no mark', async ({ page }) => {
+  await page.setContent(`<h1><span class="material-symbols-outlined">error</span> Orders</h1>
+    <p style="visibility:hidden">Hidden <b style="visibility:visible">Shown</b></p>
+    <a href="/out" style="position:relative"><span style="position:absolute"><i style="font-family:'Acme Icons'">logout</i> Leave</span></a>`);
   const state = () => page.evaluate(() => [document.documentElement.outerHTML, Object.keys(window)]);
   const before = await state();
-  const verdicts = await Promise.all(
-    ['[name=p]', '[name=u]', '[name=p2]', '[name=t]', '[type=password]'].map((each) =>
-      isLoginPassword(page.locator(each)),
-    ),
-  );
-  expect(verdicts).toEqual([true, false, false, false, false]);
+  const { heading, content, frames } = (await takeSnapshot(page))!;
+  expect([heading, content]).toEqual(['Orders', ['Orders', 'Shown']]);
+  expect(frames[0].controls.find(({ kind }) => kind === 'link')).toMatchObject({
+    label: 'Leave',
+    names: 'logout',
+    visibility: 'shown',
+  });
   expect(await state()).toEqual(before);
 });
 
 test('a broad selector does not take the form that changes the password for the login', async ({ page }) => {
   await page.setContent(form(secret('p', 'Current password'), secret('p2', 'New password'), button('Save')));
-  expect((await findForms(page, { LOGIN_PASSWORD_SELECTOR: '[type=password]' })).login).toBeUndefined();
+  const marks = [{ mark: 'password', locator: page.locator('[type=password]') }];
+  expect(showsLoginForm({ page: (await takeSnapshot(page, { marks }))! })).toBe(false);
 });

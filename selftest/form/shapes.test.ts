@@ -1,10 +1,8 @@
 import { expect } from '@playwright/test';
 import { redirect, type Routes } from '../support/server.js';
-import { test } from '../support/test.js';
-import { cover, FIELDS, FORM, HOME, ONE_LOGIN, PASSWORD, posts, render, SEND, signIn, site, USER } from './site.js';
+import { PASSWORD, posts, test, USER } from '../support/flow.js';
+import { cover, FIELDS, form, FORM, HOME, ONE_LOGIN, render, SEND, SESSION, siteWith } from '../screens/site.js';
 
-const form = (inner: string, button = '<button>Sign in</button>') =>
-  `<form method="post" action="/session">${inner}${button}</form>`;
 const EMAIL = '<label>Email <input name="user" id="user"></label>';
 const SIGN_UP = `<form method="post" action="/join"><h2>Create an account</h2>${FIELDS}<button>Sign up</button></form>`;
 
@@ -60,7 +58,10 @@ const SHAPES: Record<string, [html: string, more?: Routes]> = {
   'in a dropdown of the account menu': [`<details><summary>My account</summary>${FORM}</details>`],
   'in a popup that closes': [
     `<button onclick="open('/popup', 'login', 'width=500,height=500')">Sign in</button>`,
-    { '/popup': FORM, 'POST /session': `<script>opener.location = '/home'; close()</script>` },
+    {
+      '/popup': FORM,
+      'POST /session': { headers: SESSION, html: `<script>opener.location = '/home'; close()</script>` },
+    },
   ],
   'password hidden until Next': [
     form(
@@ -115,59 +116,60 @@ const SHAPES: Record<string, [html: string, more?: Routes]> = {
   'under an announcement that traps the focus': [
     `${FORM}<dialog id="news"><p>New look!</p><button onclick="news.close()">Got it</button></dialog><script>news.showModal()</script>`,
   ],
+  'out of a fixed box of no height': [
+    `<div style="position:fixed;top:100%;height:0"><div style="translate:0 -300px">${FORM}</div></div>`,
+  ],
+  'with a page that asks before it is left': [
+    `${FORM}<script>addEventListener('beforeunload', (event) => event.preventDefault())</script>`,
+  ],
   'under a promotion': [
     FORM + cover('<h2>Summer sale</h2><button aria-label="Close" onclick="wall.remove()">×</button>'),
   ],
 };
 
 for (const [name, [html, more]] of Object.entries(SHAPES)) {
-  test(`signs in: ${name}`, async ({ browser, serve }) => {
-    const server = await serve(site(html, more));
-    expect(await signIn(browser, server.url)).toMatchObject({ verdict: 'up', hints: [] });
-    expect(posts(server)).toEqual(ONE_LOGIN);
+  test(`signs in: ${name}`, async ({ signIn, site }) => {
+    expect(await signIn(siteWith(html, more))).toMatchObject({ verdict: 'up', hints: [] });
+    expect(posts(site)).toEqual(ONE_LOGIN);
   });
 }
 
-test('leaves decoys and extra fields as they are', async ({ browser, serve }) => {
+test('leaves decoys and further fields as they are, and waits for a slow script that handles the button', async ({
+  signIn,
+  site,
+}) => {
   const decoys = `<input name="email" style="position:absolute;left:-9999px"><input name="password" type="password" style="opacity:0">`;
-  const extras = `<label>Domain <input name="domain" value="HQ"></label><select name="lang"><option>en<option>de</select>
+  const further = `<label>Domain <input name="domain" value="HQ"></label><select name="lang"><option>en<option>de</select>
     <label><input type="checkbox" name="keep"> Remember me</label>`;
-  const server = await serve(site(form(decoys + FIELDS + extras)));
-  expect(await signIn(browser, server.url)).toMatchObject({ verdict: 'up' });
-  expect(posts(server)).toEqual([{ ...ONE_LOGIN[0], email: '', password: '', domain: 'HQ', lang: 'en' }]);
+  const html = `${form(decoys + FIELDS + further).replace('/session', '/too-soon')}<script async src="/app.js"></script>`;
+  const script = `document.forms[0].onsubmit = () => { document.forms[0].action = '/session' }`;
+  const routes = siteWith(html, { '/app.js': (_, response) => void setTimeout(() => response.end(script), 1500) });
+  expect(await signIn(routes)).toMatchObject({ verdict: 'up' });
+  expect(posts(site)).toEqual([{ ...ONE_LOGIN[0], email: '', password: '', domain: 'HQ', lang: 'en' }]);
 });
 
-test('signs in with a password alone', async ({ browser, serve }) => {
-  const server = await serve(site(form('<input name="pass" type="password">', '<button>Go</button>')));
-  expect(await signIn(browser, server.url, { LOGIN_USERNAME: '' })).toMatchObject({ verdict: 'up' });
-  expect(posts(server)).toEqual([{ path: '/session', pass: PASSWORD }]);
+test('signs in with a password alone', async ({ signIn, site }) => {
+  const routes = siteWith(form('<input name="pass" type="password">', '<button>Go</button>'));
+  expect(await signIn(routes, { LOGIN_USERNAME: '' })).toMatchObject({ verdict: 'up' });
+  expect(posts(site)).toEqual([{ path: '/session', pass: PASSWORD }]);
 });
 
 test('follows a lone SSO button to a provider that asks for the username first, and comes back', async ({
-  browser,
+  signIn,
+  site,
   serve,
 }) => {
-  const app = await serve({ '/': '<a href="/sso">Sign in with SSO</a>', '/back': HOME });
   const provider = await serve({
     '/': '<h1>Sign in</h1><form method="post" action="/who"><input type="email" name="user"><button>Next</button></form>',
     'POST /who': form('<input name="pass" type="password">'),
-    'POST /session': redirect(`${app.url}/back`),
+    'POST /session': redirect(`${site.url}/back`),
   });
-  app.routes['/sso'] = redirect(`http://localhost:${provider.port}/`);
-  expect(await signIn(browser, app.url)).toMatchObject({ verdict: 'up' });
+  const sso = redirect(`http://localhost:${provider.port}/?redirect_uri=${site.url}/back`);
+  expect(await signIn({ '/login': '<a href="/sso">Sign in with SSO</a>', '/sso': sso, '/back': HOME })).toMatchObject({
+    verdict: 'up',
+  });
   expect(posts(provider)).toEqual([
     { path: '/who', user: USER },
     { path: '/session', pass: PASSWORD },
   ]);
-});
-
-test('waits for a slow script that handles the button', async ({ browser, serve }) => {
-  const script = `document.forms[0].onsubmit = () => { document.forms[0].action = '/session' }`;
-  const server = await serve(
-    site(`${FORM.replace('/session', '/too-soon')}<script async src="/app.js"></script>`, {
-      '/app.js': (_, response) => void setTimeout(() => response.end(script), 1500),
-    }),
-  );
-  expect(await signIn(browser, server.url)).toMatchObject({ verdict: 'up' });
-  expect(posts(server)).toEqual(ONE_LOGIN);
 });

@@ -46,15 +46,14 @@ test("over CDP it borrows the user's clearance, and leaves their browser as it w
   demo,
   serve,
   folder,
-  attend,
+  humanCheck,
   page,
   launchOptions,
 }) => {
   test.slow();
   const site = await demo({ humanCheck: 'full-page', fault: 'login-500' });
-  const { check } = attend();
   await page.goto(site.url);
-  await check.pass();
+  await humanCheck.pass();
 
   const profile = join(folder, 'profile');
   const args = [...launchOptions.args!, '--remote-debugging-port=0'];

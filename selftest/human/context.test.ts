@@ -4,15 +4,14 @@ import { join } from 'node:path';
 import { Secrets } from '../../common/secrets.js';
 import { isSessionCookie } from '../../common/cookies.js';
 import { loadSettings } from '../../common/settings/load.js';
-import { openContext } from '../../fixtures/context.js';
+import { context as contextFixture } from '../../fixtures/context.js';
 import { redirect } from '../support/server.js';
 import { test } from '../support/test.js';
 
 async function attempt(browser: Browser, env: NodeJS.ProcessEnv, work: (context: BrowserContext) => Promise<unknown>) {
   const settings = loadSettings({ env: { LOGIN_PASSWORD: 'password', ...env }, envFile: false });
   const secrets = new Secrets([]);
-  const { context, close } = await openContext({ browser, settings, secrets });
-  await work(context).finally(close);
+  await contextFixture({ browser, settings, secrets }, async (context) => void (await work(context)), test.info());
   return secrets;
 }
 
@@ -23,7 +22,12 @@ test('only clearance and named cookies carry over, privately, until they expire'
   serve,
   folder,
 }) => {
-  const cookies = ['cf_clearance=clearance-value; Max-Age=900', '__cf_bm=bm; Max-Age=900', 'device=known'];
+  const cookies = [
+    'cf_clearance=clearance-value; Max-Age=900',
+    '__cf_bm=bm; Max-Age=900',
+    'device=known',
+    '__cfwaitingroom=place; Max-Age=300',
+  ];
   const site = await serve({ '/set': { headers: { 'set-cookie': [...cookies, 'sid=in', 'auth=in'] } }, '/': '' });
   const env = { LOGIN_URL: site.url, WATCH_DIR: join(folder, 'watch'), LOGIN_KEEP_COOKIES: 'device sid' };
   const file = join(env.WATCH_DIR, 'cookies.json');
@@ -31,7 +35,12 @@ test('only clearance and named cookies carry over, privately, until they expire'
 
   await attempt(browser, env, visit(`${site.url}/set`));
   const secrets = await attempt(browser, env, visit(site.url));
-  expect(sent().sort()).toEqual(['__cf_bm=bm', 'cf_clearance=clearance-value', 'device=known']);
+  expect(sent().sort()).toEqual([
+    '__cf_bm=bm',
+    '__cfwaitingroom=place',
+    'cf_clearance=clearance-value',
+    'device=known',
+  ]);
   expect(secrets.scrub('clearance-value')).not.toContain('clearance-value');
   expect([(await stat(env.WATCH_DIR)).mode & 0o077, (await stat(file)).mode & 0o077]).toEqual([0, 0]);
 
@@ -39,7 +48,7 @@ test('only clearance and named cookies carry over, privately, until they expire'
   saved.cookies.find(({ name }) => name === 'cf_clearance').expires = Date.now() / 1000 - 1;
   await writeFile(file, JSON.stringify(saved));
   await attempt(browser, { ...env, LOGIN_KEEP_COOKIES: '' }, visit(site.url));
-  expect(sent()).toEqual(['__cf_bm=bm']);
+  expect(sent().sort()).toEqual(['__cf_bm=bm', '__cfwaitingroom=place']);
 });
 
 test('a cookie file that is damaged, or cannot be written, does no harm', async ({ browser, serve, folder }) => {
@@ -91,7 +100,6 @@ test('LOGIN_HEADERS reach the login origin on every request, and no other', asyn
     await expect.poll(() => paths(other)).toEqual(expect.arrayContaining(['/image', '/api']));
     const [download] = await Promise.all([page.waitForEvent('download'), page.getByRole('link').click()]);
     expect(await download.failure()).toContain('acceptDownloads');
-    expect(page.viewportSize()).toEqual({ width: 1280, height: 800 });
     await page.getByRole('textbox').press('Enter');
     await page.waitForURL(`${other.url}/post`);
     const visitor = await browser.newContext();

@@ -2,10 +2,9 @@ import { expect } from '@playwright/test';
 import { SITEKEY } from '../../demo/turnstile/keys.js';
 import type { Turnstile } from '../../demo/turnstile/server.js';
 import { redirect, type Routes, type Seen } from '../support/server.js';
-import { runStockFlow } from '../support/stock-flow.js';
+import { FIELDS, form, siteWith } from '../screens/site.js';
+import { posts } from '../support/flow.js';
 import { explicit, implicit, loginForm, test } from './stage.js';
-
-const ACCOUNT = { LOGIN_USERNAME: 'ada', LOGIN_PASSWORD: 'open-sesame-42' };
 
 /** Holds the form back, runs the widget, and sends the form when there is a token. */
 const RUN_ON_SUBMIT = `<script>
@@ -16,7 +15,7 @@ const RUN_ON_SUBMIT = `<script>
 
 function routes(turnstile: Turnstile, page: string, secret?: string): Routes {
   return {
-    '/': page,
+    '/login': page,
     'POST /session': async ({ body }: Seen) => {
       const { success } = await turnstile.verify(new URLSearchParams(body).get('cf-turnstile-response')!, secret);
       const refusal = '<p role="alert">Captcha verification failed. Please try again.</p>';
@@ -35,10 +34,10 @@ const ON_SUBMIT: Record<string, [(turnstile: Turnstile) => string, number]> = {
 };
 
 for (const [name, [markup, clicks]] of Object.entries(ON_SUBMIT)) {
-  test(`signs in with a widget that runs on submit: ${name}`, async ({ browser, serve, turnstile }) => {
-    const site = await serve(routes(turnstile, loginForm(markup(turnstile), RUN_ON_SUBMIT)));
+  test(`signs in with a widget that runs on submit: ${name}`, async ({ signIn, site, turnstile }) => {
+    const pages = routes(turnstile, loginForm(markup(turnstile), RUN_ON_SUBMIT));
 
-    expect(await runStockFlow(browser, { ...ACCOUNT, LOGIN_URL: site.url })).toMatchObject({ verdict: 'up' });
+    expect(await signIn(pages)).toMatchObject({ verdict: 'up' });
     expect(site.requests.filter(({ method }) => method === 'POST')).toHaveLength(1);
     expect(turnstile.clicks).toBe(clicks);
   });
@@ -49,14 +48,14 @@ for (const [when, attributes, script] of [
   ['on', 'data-execution="execute"', RUN_ON_SUBMIT],
 ]) {
   test(`a widget that fails ${when} submit is challenged, and no password is sent`, async ({
-    browser,
-    serve,
+    signIn,
+    site,
     turnstile,
   }) => {
     const widget = implicit(turnstile, SITEKEY.failing, `data-retry="never" data-error-callback="void" ${attributes}`);
-    const site = await serve(routes(turnstile, loginForm(widget, script)));
+    const pages = routes(turnstile, loginForm(widget, script));
 
-    expect(await runStockFlow(browser, { ...ACCOUNT, LOGIN_URL: site.url })).toMatchObject({
+    expect(await signIn(pages)).toMatchObject({
       verdict: 'challenged',
       reason: 'human-check-failed',
       submitted: false,
@@ -65,29 +64,56 @@ for (const [when, attributes, script] of [
   });
 }
 
-test('a token that the server refuses is challenged, not rejected', async ({ browser, serve, turnstile }) => {
+test('a token that the server refuses is challenged, not rejected', async ({ signIn, turnstile }) => {
   const page = loginForm(implicit(turnstile, '3x00000000000000000000FF'));
-  const site = await serve(routes(turnstile, page, '2x0000000000000000000000000000000AA'));
+  const pages = routes(turnstile, page, '2x0000000000000000000000000000000AA');
 
-  const result = await runStockFlow(browser, { ...ACCOUNT, LOGIN_URL: site.url });
+  const result = await signIn(pages);
   expect(result).toMatchObject({ verdict: 'challenged', submitted: true });
   expect(result.message).toContain('verification failed');
   expect(turnstile.clicks).toBe(1);
 });
 
-test('a wrong password is rejected, and the fresh widget is left alone', async ({ browser, demo }) => {
-  const site = await demo();
+const DEMOS = [
+  ['checkbox', 'wrong', 'rejected', 1],
+  ['full-page-after-submit', 'right', 'up', 1],
+  ['pre-clearance', 'right', 'up', 1],
+  // The page itself sends the challenged request again.
+  ['challenged-fetch', 'right', 'up', 2],
+  ['challenged-fetch', 'wrong', 'rejected', 2],
+] as const;
 
-  expect(await runStockFlow(browser, { ...ACCOUNT, LOGIN_USERNAME: site.username, LOGIN_URL: site.url })).toMatchObject(
-    { verdict: 'rejected' },
-  );
-  expect([site.logins, site.clicks]).toEqual([1, 1]);
-});
+for (const [humanCheck, password, verdict, logins] of DEMOS) {
+  test(`with the check "${humanCheck}", the ${password} password is ${verdict} after one click`, async ({
+    signIn,
+    demo,
+  }) => {
+    const site = await demo({ humanCheck });
+    const LOGIN_PASSWORD = { right: site.password, wrong: 'not-the-one' }[password];
+    expect(await signIn({}, { LOGIN_URL: site.url, LOGIN_USERNAME: site.username, LOGIN_PASSWORD })).toMatchObject({
+      verdict,
+      submitted: true,
+    });
+    expect([site.logins, site.clicks]).toEqual([logins, 1]);
+  });
+}
 
-test('signs in through a full-page challenge after submitting', async ({ browser, demo }) => {
-  const site = await demo({ humanCheck: 'full-page-after-submit' });
-  const env = { LOGIN_URL: site.url, LOGIN_USERNAME: site.username, LOGIN_PASSWORD: site.password };
+test.describe("a site's own robot box", () => {
+  const BOX =
+    form(`${FIELDS}<label><input type="checkbox" required onclick="prove()"> Ich bin kein Roboter</label><input type="hidden" name="proof">
+    <script>const prove = async () => {
+      const reply = await fetch('/task', { method: 'PUT' });
+      if (reply.ok) setTimeout(() => (document.forms[0].proof.value = 'solved'), 2500);
+    }</script>`);
 
-  expect(await runStockFlow(browser, env)).toMatchObject({ verdict: 'up' });
-  expect([site.logins, site.clicks]).toEqual([1, 1]);
+  test('gets one click, and the wait for its proof', async ({ signIn, site }) => {
+    expect(await signIn(siteWith(BOX, { '/task': 'ok' }))).toMatchObject({ verdict: 'up' });
+    expect(posts(site)).toMatchObject([{ proof: 'solved' }]);
+    expect(site.requests.filter(({ path }) => path === '/task')).toHaveLength(1);
+  });
+
+  test('whose service fails is an outage', async ({ signIn }) => {
+    const result = await signIn(siteWith(BOX, { '/task': { status: 503 } }));
+    expect(result).toMatchObject({ verdict: 'down', reason: 'human-check-down', submitted: false });
+  });
 });

@@ -2,12 +2,20 @@ import { expect } from '@playwright/test';
 import { SITEKEY } from '../../demo/turnstile/keys.js';
 import { clickAsUser, explicit, implicit, loginForm, test } from './stage.js';
 
-test('after one click it asks the user, and carries on when they clear it', async ({ page, demo, attend }) => {
+test('after one click it asks the user, and carries on when they clear it', async ({
+  page,
+  demo,
+  humanCheck,
+  configure,
+  events,
+}) => {
   const site = await demo({ humanCheck: 'full-page-stubborn' });
-  const { check, events } = attend({ handOffMs: 600_000 });
+  configure({ HANDOFF_WAIT: '10m' });
   await page.goto(site.url);
-  const passing = check.pass();
-  await expect.poll(() => events).toMatchObject([{ type: 'handoff-start', reason: 'challenge-page', waitMs: 600_000 }]);
+  const passing = humanCheck.pass();
+  await expect
+    .poll(() => events)
+    .toMatchObject([{ type: 'handoff-start', subject: 'check', reason: 'challenge-page', waitMs: 600_000 }]);
   expect(site.clicks).toBe(1);
 
   await clickAsUser(page);
@@ -20,49 +28,64 @@ test('a widget that has failed is challenged, after a hand-off nobody takes', as
   page,
   serve,
   turnstile,
-  attend,
+  humanCheck,
+  configure,
+  events,
 }) => {
   const site = await serve({ '/': loginForm(implicit(turnstile, '2x00000000000000000000BB', 'data-retry="never"')) });
-  const { check, events } = attend({ handOffMs: 1000 });
+  configure({ HANDOFF_WAIT: '1s' });
   await page.goto(site.url);
 
-  await expect(check.pass()).rejects.toThrow(/challenged \(human-check-failed\).*nobody completed it within 1 s/);
+  await expect(humanCheck.pass()).rejects.toThrow(/challenged \(human-check-failed\).*nobody completed it within 1 s/);
   expect(events).toMatchObject([{ type: 'handoff-start' }, { type: 'handoff-end', ending: 'timed-out' }]);
 });
 
-test('a final error is challenged with its code', async ({ page, serve, turnstile, attend }) => {
+test('a final error is challenged with its code', async ({ page, serve, turnstile, humanCheck, events }) => {
   const site = await serve({ '/': loginForm(explicit(turnstile, { sitekey: 'no-such-key' })) });
-  const { check, events } = attend();
   await page.goto(site.url);
 
-  await expect(check.pass()).rejects.toThrow('The Cloudflare human check failed with error 110100.');
+  await expect(humanCheck.pass()).rejects.toThrow('The Cloudflare human check failed with error 110100');
   expect(events).toEqual([]);
 });
 
-test('a script that does not load is challenged, and nobody is called', async ({ page, serve, attend }) => {
+test('a script that does not load is challenged, and nobody is called', async ({
+  page,
+  serve,
+  humanCheck,
+  configure,
+  events,
+}) => {
   const widget = `<div class="cf-turnstile" data-sitekey="${SITEKEY.checkbox}"></div>`;
   const site = await serve({ '/': loginForm(`${widget}<script src="/turnstile/v0/api.js"></script>`) });
-  const { check, events } = attend({ handOffMs: 600_000 });
+  configure({ HANDOFF_WAIT: '10m' });
   await page.goto(site.url);
 
-  await expect(check.pass()).rejects.toThrow('challenged (human-check-not-loaded)');
+  await expect(humanCheck.pass()).rejects.toThrow('challenged (human-check-not-loaded)');
   expect(events).toEqual([]);
 });
 
-test("a challenge that never ends is challenged when the attempt's time is up", async ({ page, serve, attend }) => {
+test("a challenge that never ends is challenged when the attempt's time is up", async ({
+  page,
+  serve,
+  humanCheck,
+  attempt,
+  walk,
+}) => {
   const site = await serve({ '/': { status: 403, headers: { 'cf-mitigated': 'challenge' }, html: 'One moment' } });
-  const { check } = attend({ budgetMs: 1500 });
   await page.goto(site.url);
 
-  expect(await check.isShowing()).toBe(true);
-  await expect(check.pass()).rejects.toThrow('challenged (challenge-page)');
+  expect(await humanCheck.isShowing()).toBe(true);
+  const passing = humanCheck.pass();
+  await expect.poll(() => walk.latest?.screen.rule).toBe('challengePage');
+  attempt.deadline.expire();
+  await expect(passing).rejects.toThrow('challenged (challenge-page)');
 });
 
 const frame = (src: string, style = '') => `<iframe src="${src}" width="304" height="78" style="${style}"></iframe>`;
 const PARKED = 'visibility: hidden; position: absolute; top: -10000px';
 const HCAPTCHA = '/captcha/v1/abc/static/hcaptcha.html';
 
-test('tells a puzzle from a badge', async ({ page, serve, attend }) => {
+test('tells a puzzle from a badge', async ({ page, serve, humanCheck }) => {
   const pages: [string, boolean][] = [
     [frame('/recaptcha/api2/anchor?size=normal'), true],
     [frame('/recaptcha/enterprise/bframe'), true],
@@ -75,21 +98,20 @@ test('tells a puzzle from a badge', async ({ page, serve, attend }) => {
     ['<button class="g-recaptcha" data-sitekey="k">Go</button><script src="/recaptcha/api.js"></script>', false],
   ];
   const site = await serve({ '/': ({ query }) => loginForm(pages[Number(query.get('n'))]![0]), '*': '' });
-  const { check } = attend();
   for (const [n, [markup, isPuzzle]] of pages.entries()) {
     await page.goto(`${site.url}/?n=${n}`);
-    expect(await check.isShowing(), markup).toBe(isPuzzle);
+    expect(await humanCheck.isShowing(), markup).toBe(isPuzzle);
   }
 });
 
-test('a puzzle goes straight to the user, untouched', async ({ page, serve, attend }) => {
+test('a puzzle goes straight to the user, untouched', async ({ page, serve, humanCheck, configure, events }) => {
   const site = await serve({
     '/': loginForm(`${frame('/recaptcha/api2/anchor')}<textarea name="g-recaptcha-response"></textarea>`),
     '/recaptcha/api2/anchor': '<input type="checkbox">',
   });
-  const { check, events } = attend({ handOffMs: 600_000 });
+  configure({ HANDOFF_WAIT: '10m' });
   await page.goto(site.url);
-  const passing = check.pass();
+  const passing = humanCheck.pass();
   await expect.poll(() => events).toMatchObject([{ reason: 'captcha', message: expect.stringContaining('reCAPTCHA') }]);
   await expect(page.frameLocator('iframe').getByRole('checkbox')).not.toBeChecked();
 

@@ -1,20 +1,11 @@
 import type { Frame, Page } from '@playwright/test';
-import type { AttemptEvent } from '../../common/events.js';
 import { startDemoSite, type DemoOptions, type DemoSite } from '../../demo/site.js';
 import { startTurnstile, type Turnstile } from '../../demo/turnstile/server.js';
-import { HumanCheck } from '../../pages/human-check/human-check.js';
-import { Journal } from '../../pages/journal.js';
-import { test as base } from '../support/test.js';
+import { test as base } from '../support/flow.js';
 
 interface Fixtures {
   turnstile: Turnstile;
   demo: (options?: DemoOptions) => Promise<DemoSite>;
-  /** A HumanCheck on `page`, with the events of its journal. */
-  attend: (options?: { handOffMs?: number; budgetMs?: number }) => {
-    check: HumanCheck;
-    journal: Journal;
-    events: AttemptEvent[];
-  };
 }
 
 export const test = base.extend<Fixtures>({
@@ -28,14 +19,6 @@ export const test = base.extend<Fixtures>({
     const sites: DemoSite[] = [];
     await use(async (options) => sites[sites.push(await startDemoSite(options)) - 1]!);
     await Promise.all(sites.map((site) => site.close()));
-  },
-
-  attend: async ({ page }, use) => {
-    await use(({ handOffMs = 0, budgetMs = 150_000 } = {}) => {
-      const events: AttemptEvent[] = [];
-      const journal = new Journal((event) => events.push(event), budgetMs);
-      return { check: new HumanCheck({ page, settings: { HANDOFF_WAIT: handOffMs }, journal }), journal, events };
-    });
   },
 });
 

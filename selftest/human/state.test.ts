@@ -1,8 +1,17 @@
 import { expect } from '@playwright/test';
-import { findDeferral, mostPressing, widgetState, type Evidence, type State } from '../../pages/human-check/state.js';
+import {
+  findDeferral,
+  mostPressing,
+  stateOf,
+  type Phase,
+  type Widget,
+  type WidgetState,
+} from '../../pages/evidence/widget.js';
 import { test } from '../support/test.js';
 
-const WORKING: Evidence = {
+const WORKING: Widget = {
+  kind: 'turnstile',
+  filled: 0,
   rendered: true,
   visible: true,
   token: 'none',
@@ -10,41 +19,43 @@ const WORKING: Evidence = {
   neverRetries: false,
   hasCheckbox: false,
   text: 'Verifying...',
-  form: 'unsent',
 };
 
 test("a widget's state follows from the evidence", () => {
-  const table: [Partial<Evidence>, State][] = [
+  const table: [Partial<Widget> & { phase?: Phase }, WidgetState][] = [
     [{}, 'working'],
     [{ text: 'Success!' }, 'working'],
-    [{ token: 'fresh', errorCode: '600010' }, 'passed'],
+    [{ token: 'fresh', detail: '600010' }, 'passed'],
     [{ token: 'expired' }, 'expired'],
-    [{ hasCheckbox: true, errorCode: '600010', runsOnSubmit: true }, 'checkbox'],
-    [{ errorCode: '300030' }, 'retrying'],
-    [{ errorCode: '110600' }, 'retrying'],
-    [{ errorCode: '999999' }, 'retrying'],
+    [{ hasCheckbox: true, detail: '600010', runsOnSubmit: true }, 'checkbox'],
+    [{ detail: '300030' }, 'retrying'],
+    [{ detail: '110600' }, 'retrying'],
+    [{ detail: '999999' }, 'retrying'],
     [{ text: 'Überprüfung fehlgeschlagen' }, 'retrying'],
     [{ text: 'Failure!', neverRetries: true }, 'failed'],
-    [{ errorCode: '110200' }, 'failed'],
-    [{ errorCode: '400070' }, 'failed'],
+    [{ detail: '110200' }, 'failed'],
+    [{ detail: '110510' }, 'failed'],
+    [{ retries: 1 }, 'working'],
+    [{ retries: 1, detail: '600010' }, 'failed'],
+    [{ detail: '400070' }, 'failed'],
     [{ rendered: false }, 'announced'],
     [{ rendered: false, script: 'loading' }, 'script-loading'],
     [{ rendered: false, script: 'failed' }, 'script-failed'],
     [{ runsOnSubmit: true }, 'on-submit'],
-    [{ runsOnSubmit: true, form: 'pressed' }, 'working'],
-    [{ runsOnSubmit: true, form: 'sent' }, 'passed'],
+    [{ runsOnSubmit: true, phase: 'pressed' }, 'working'],
+    [{ runsOnSubmit: true, phase: 'sent' }, 'passed'],
     [{ deferral: 'option', visible: false }, 'likely-on-submit'],
     [{ deferral: 'option' }, 'maybe-on-submit'],
     [{ deferral: 'call', visible: false }, 'maybe-on-submit'],
-    [{ deferral: 'option', errorCode: '600010' }, 'retrying'],
+    [{ deferral: 'option', detail: '600010' }, 'retrying'],
   ];
   for (const [evidence, state] of table) {
-    expect(widgetState({ ...WORKING, ...evidence }), JSON.stringify(evidence)).toBe(state);
+    expect(stateOf({ ...WORKING, ...evidence }, evidence.phase ?? 'unsent'), JSON.stringify(evidence)).toBe(state);
   }
 });
 
 test("a site's source shows whether its widget waits for the submit", () => {
-  const table: [string, Evidence['deferral']][] = [
+  const table: [string, Widget['deferral']][] = [
     [`render(el, { execution: 'execute' })`, 'option'],
     ['{"execution":"execute"}', 'option'],
     ['window.turnstile?.execute(id)', 'call'],
@@ -55,5 +66,9 @@ test("a site's source shows whether its widget waits for the submit", () => {
 });
 
 test('one widget that has passed does not hide another that has not', () => {
-  expect(mostPressing<{ state: State }>([{ state: 'passed' }, { state: 'checkbox' }])).toEqual({ state: 'checkbox' });
+  const widgets: Widget[] = [
+    { ...WORKING, token: 'fresh' },
+    { ...WORKING, hasCheckbox: true },
+  ];
+  expect(mostPressing(widgets, 'unsent')?.state).toBe('checkbox');
 });

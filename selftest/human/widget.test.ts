@@ -45,16 +45,15 @@ const SHAPES: Record<string, [(turnstile: Turnstile) => string, number]> = {
 };
 
 for (const [name, [markup, clicks]] of Object.entries(SHAPES)) {
-  test(`passes a widget: ${name}`, async ({ page, serve, turnstile, attend }) => {
+  test(`passes a widget: ${name}`, async ({ page, serve, turnstile, humanCheck, events }) => {
     const site = await serve({ '/': loginForm(markup(turnstile)) });
-    const { check, events } = attend();
     await page.goto(site.url, { waitUntil: 'domcontentloaded' });
-    await check.pass();
+    await humanCheck.pass();
 
     expect(await turnstile.verify(await tokenOf(page))).toMatchObject({ success: true });
     expect(turnstile.clicks).toBe(clicks);
-    expect(await check.isShowing()).toBe(false);
-    expect(await check.clearWidget()).toBe(false);
+    expect(await humanCheck.isShowing()).toBe(false);
+    expect(await humanCheck.clearWidget()).toBe(false);
     expect(events).toEqual([]);
   });
 }
@@ -63,25 +62,24 @@ test("passes a widget inside another site's frame, and says where it is", async 
   page,
   serve,
   turnstile,
-  attend,
+  humanCheck,
 }) => {
   const inner = await serve({ '/': loginForm(implicit(turnstile, checkbox)) });
   const site = await serve({
     '/': `<iframe src="http://id.localhost:${inner.port}" width="600" height="300" style="margin: 150px"></iframe>`,
   });
-  const { check } = attend();
   await page.goto(site.url);
-  expect(await check.isShowing()).toBe(true);
-  await check.pass();
+  expect(await humanCheck.isShowing()).toBe(true);
+  await humanCheck.pass();
 
   expect(await turnstile.verify(await tokenOf(page.frames()[1]!))).toMatchObject({ success: true });
-  const [box, ...others] = await check.boxes();
+  const [box, ...others] = await humanCheck.boxes();
   expect(others).toEqual([]);
   expect(box).toMatchObject({ width: 300, height: 65 });
   expect(box!.x).toBeGreaterThan(150);
 });
 
-test('presses once, on a widget that is built otherwise and takes every press', async ({ page, serve, attend }) => {
+test('presses once, on a widget that is built otherwise and takes every press', async ({ page, serve, humanCheck }) => {
   const path = '/cdn-cgi/challenge-platform/h/g/widget';
   const widget = await serve({
     [path]: `<label style="margin-left: 120px"><input type="checkbox" style="position: absolute; width: 0; height: 0">
@@ -97,21 +95,19 @@ test('presses once, on a widget that is built otherwise and takes every press', 
       host.attachShadow({ mode: 'closed' }).innerHTML = '<iframe src="http://localhost:${widget.port}${path}"></iframe>';
       onmessage = ({ data }) => (login.proof.value = data);</script>`),
   });
-  const { check } = attend();
   await page.goto(site.url);
-  await check.pass();
+  await humanCheck.pass();
 
   await expect(page.locator('[name=proof]')).toHaveValue('token-1');
   expect(await widgetFrame(page)!.evaluate('presses')).toBe(1);
 });
 
-test('leaves alone the widget of another form', async ({ page, serve, turnstile, attend }) => {
+test('leaves alone the widget of another form', async ({ page, serve, turnstile, humanCheck }) => {
   const newsletter = `<form><input type="email"><div class="cf-turnstile" data-sitekey="${checkbox}"></div></form>`;
   const site = await serve({ '/': newsletter + loginForm(implicit(turnstile, checkbox, 'id="ours"')) });
-  const { check } = attend();
   await page.goto(site.url);
   await page.getByLabel('Password').fill('secret');
-  await check.pass();
+  await humanCheck.pass();
 
   expect(await turnstile.verify(await page.evaluate('turnstile.getResponse("#ours")'))).toMatchObject({
     success: true,
@@ -119,44 +115,62 @@ test('leaves alone the widget of another form', async ({ page, serve, turnstile,
   expect(turnstile.clicks).toBe(1);
 });
 
-test('replaces an expired token that is still in the field', async ({ page, serve, attend }) => {
+test('replaces an expired token that is still in the field', async ({ page, serve, humanCheck }) => {
   const turnstile = await startTurnstile({ thinkMs: 20, tokenLifetimeMs: 60_000 });
   const site = await serve({ '/': loginForm(implicit(turnstile, invisible, 'data-refresh-expired="never"')) });
-  const { check } = attend();
   await page.clock.install();
   await page.goto(site.url);
-  await check.pass();
+  await humanCheck.pass();
   const stale = await tokenOf(page);
   await page.clock.fastForward(61_000);
   await expect(page.locator('[name=cf-turnstile-response]')).toHaveValue(stale);
 
-  expect(await check.clearWidget()).toBe(true);
+  expect(await humanCheck.clearWidget()).toBe(true);
   expect(await tokenOf(page)).not.toBe(stale);
   expect(await turnstile.verify(await tokenOf(page))).toMatchObject({ success: true });
   await turnstile.close();
 });
 
-test("a page with no check, only Cloudflare's background script, is not waited on", async ({ page, serve, attend }) => {
+test("a page with no check, only Cloudflare's background script, is not waited on", async ({
+  page,
+  serve,
+  humanCheck,
+}) => {
   const script = '/cdn-cgi/challenge-platform/scripts/jsd/main.js';
   const site = await serve({
     '/': loginForm(`<iframe hidden srcdoc="<script src='${script}'></script>"></iframe>`),
     [script]: '',
   });
-  const { check } = attend();
   await page.goto(site.url);
 
-  expect([await check.clearPage(), await check.clearWidget(), await check.isShowing()]).toEqual([false, false, false]);
-  expect(await check.boxes()).toEqual([]);
+  expect([await humanCheck.clearPage(), await humanCheck.clearWidget(), await humanCheck.isShowing()]).toEqual([
+    false,
+    false,
+    false,
+  ]);
+  expect(await humanCheck.boxes()).toEqual([]);
 });
 
-test('a script that renders no widget is waited on once', async ({ page, serve, turnstile, attend }) => {
+test('a script that renders no widget is waited on once', async ({ page, serve, turnstile, humanCheck }) => {
   const site = await serve({ '/': loginForm(`<script src="${turnstile.scriptUrl}?render=explicit"></script>`) });
-  const { check } = attend();
   await page.goto(site.url);
 
-  expect([await check.clearWidget(), await check.clearWidget()]).toEqual([true, false]);
+  expect([await humanCheck.clearWidget(), await humanCheck.clearWidget()]).toEqual([true, false]);
 });
 
 function tokenOf(frame: Pick<Page, 'evaluate'>): Promise<string> {
   return frame.evaluate('turnstile.getResponse()');
 }
+
+test("waits for the widget's own retry, which comes in a new frame", async ({ page, serve, turnstile, humanCheck }) => {
+  const site = await serve({ '/': loginForm(implicit(turnstile, SITEKEY['fails-once'], 'data-retry-interval="1"')) });
+  await page.goto(site.url);
+  await humanCheck.pass();
+  expect(await turnstile.verify(await tokenOf(page))).toMatchObject({ success: true });
+});
+
+test('gives up on a widget whose retry fails too', async ({ page, serve, turnstile, humanCheck }) => {
+  const site = await serve({ '/': loginForm(implicit(turnstile, SITEKEY.failing, 'data-retry-interval="1"')) });
+  await page.goto(site.url);
+  await expect(humanCheck.pass()).rejects.toThrow('challenged (human-check-failed)');
+});

@@ -2,7 +2,7 @@ import { expect } from '@playwright/test';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { readVisionUsage, visionUsageFile } from '../../common/vision-usage.js';
-import { visionOutcome } from '../../fixtures/vision.js';
+import { verdictOn } from '../../fixtures/vision.js';
 import { DailyLimit } from '../../vision/daily-limit.js';
 import { apiError, message, type MessagesApi } from './messages-api.js';
 import { pointsAt } from './pixels.js';
@@ -26,9 +26,9 @@ test('each failure is one request, one counted call and a clear error', async ({
   const vision = await see(page);
   for (const [fault, expected] of FAULTS) {
     api.fault = fault;
-    const error = await vision.sees('a form').catch(String);
-    expect(error).toMatch(expected);
-    expect(visionOutcome(`${error}`)).toMatchObject({ verdict: 'unclear', reason: 'vision-unavailable' });
+    const error = await vision.sees('a form').catch((thrown) => thrown);
+    expect(String(error)).toMatch(expected);
+    expect(verdictOn(error)).toMatchObject({ verdict: 'unclear', reason: 'vision-unavailable' });
   }
   expect(api.requests).toHaveLength(FAULTS.length);
   expect(readVisionUsage(folder)).toMatchObject({ total: { calls: FAULTS.length, outputTokens: 5 * 60 } });

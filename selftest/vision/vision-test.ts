@@ -1,9 +1,9 @@
 import type { Page } from '@playwright/test';
+import { Deadline } from '../../common/deadline.js';
 import { Secrets } from '../../common/secrets.js';
 import { loadSettings } from '../../common/settings/load.js';
-import { openVision, type VisionNeeds } from '../../fixtures/vision.js';
-import { HumanCheck } from '../../pages/human-check/human-check.js';
-import { Journal } from '../../pages/journal.js';
+import { openVision } from '../../fixtures/vision.js';
+import { LoginAttempt } from '../../pages/attempt.js';
 import type { Vision } from '../../vision/vision.js';
 import { test as base } from '../support/test.js';
 import { startMessagesApi, type MessagesApi } from './messages-api.js';
@@ -18,9 +18,7 @@ interface Options {
 
 export const test = base.extend<{
   api: MessagesApi;
-  /** The fixtures of one attempt, with VISION on. */
-  stage: (page: Page, options?: Options) => VisionNeeds;
-  /** Vision as a flow gets it, talking to `api`. */
+  /** Vision as a flow gets it, talking to `api`. A test may open several, each with its own settings. */
   see: (page: Page, options?: Options) => Promise<Vision>;
 }>({
   api: async ({}, use) => {
@@ -29,15 +27,17 @@ export const test = base.extend<{
     await api.close();
   },
 
-  stage: async ({ api, folder }, use) => {
+  see: async ({ api, folder }, use) => {
+    const deadlines: Deadline[] = [];
     await use((page, { env, secrets = [], budgetMs = 150_000 } = {}) => {
       const login = { LOGIN_URL: 'http://127.0.0.1/', LOGIN_PASSWORD: PASSWORD, WATCH_DIR: folder };
       const settings = loadSettings({ env: { ...login, ...api.env, ...env }, envFile: false });
-      const journal = new Journal(() => undefined, budgetMs);
-      const humanCheck = new HumanCheck({ page, settings, journal });
-      return { page, settings, journal, humanCheck, secrets: new Secrets([PASSWORD, ...secrets]) };
+      const deadline = deadlines[deadlines.push(new Deadline(budgetMs)) - 1];
+      return openVision(
+        new LoginAttempt({ page, settings, deadline, emit: () => undefined }),
+        new Secrets([PASSWORD, ...secrets]),
+      );
     });
+    for (const deadline of deadlines) deadline.cancel();
   },
-
-  see: ({ stage }, use) => use((page, options) => openVision(stage(page, options))),
 });

@@ -1,0 +1,119 @@
+import type { ElementHandle, Frame, Locator, Page } from '@playwright/test';
+import { SECOND } from '../common/duration.js';
+import { within } from '../common/wait.js';
+import { readControls, type Control, type DocumentControls } from './in-page/controls.js';
+import { readText, type DocumentText } from './in-page/text.js';
+import { tools } from './in-page/tools.js';
+import { unrecorded } from './internals/unrecorded.js';
+
+/** One document's controls, with the start of its text. */
+export type FrameSnapshot = DocumentControls & Pick<DocumentText, 'url' | 'title'> & { text: string };
+
+/** What a page shows at one moment, as plain data. The text of its frames follows its own. */
+export interface PageSnapshot extends DocumentText {
+  /** Those that are on screen, the main one first. */
+  frames: FrameSnapshot[];
+}
+
+export interface SnapshotOptions {
+  /** Gives each control that a locator matches this name as its `mark`. */
+  marks?: { mark: string; locator: Locator }[];
+  /** The addresses of frames to leave out. */
+  without?: RegExp;
+}
+
+const CHILD_FRAME_MS = 3 * SECOND;
+const MOST_FRAMES = 20;
+
+// One call, so that text and controls are of the same moment. JSON, which crosses far faster than an object does.
+// eslint-disable-next-line @typescript-eslint/no-implied-eval -- it only joins this project's own functions
+const readDocument = new Function(
+  'marks',
+  `const tools = (${String(tools)})();
+  return JSON.stringify([(${String(readText)})(tools), (${String(readControls)})(tools, marks)]);`,
+) as (marks: { mark: string; element: Node }[]) => string;
+
+const sources = new WeakMap<Control | FrameSnapshot, Frame>();
+
+/** Undefined while the page is between two documents. Never settles on a frozen page. */
+export async function takeSnapshot(page: Page, options: SnapshotOptions = {}): Promise<PageSnapshot | undefined> {
+  // The browser's own error page is not the site's words.
+  if (page.url().startsWith('chrome-error:')) return blankSnapshot(page.url());
+  const marked = (await Promise.all((options.marks ?? []).map(findMarked))).flat();
+
+  async function read(frame: Frame) {
+    const marks = marked.filter((each) => each.frame === frame).map(({ mark, element }) => ({ mark, element }));
+    const json = await unrecorded(frame, () => frame.evaluate(readDocument, marks));
+    const [text, controls] = JSON.parse(json) as [DocumentText, DocumentControls];
+    const snapshot = { ...controls, url: text.url, title: text.title, text: text.lines.join(' ').slice(0, 1000) };
+    for (const each of [snapshot, ...snapshot.controls]) sources.set(each, frame);
+    return { text, snapshot };
+  }
+  const readIfOnScreen = async (frame: Frame) => ((await isOnScreen(frame)) ? read(frame) : undefined);
+
+  // A frame with no address has no document yet, and would keep us waiting for one.
+  const children = page
+    .frames()
+    .filter((each) => each.parentFrame() && each.url() && !options.without?.test(each.url()));
+  const [main, ...others] = await Promise.all([
+    read(page.mainFrame()).catch(() => undefined),
+    ...children.slice(0, MOST_FRAMES).map((frame) =>
+      within(
+        CHILD_FRAME_MS,
+        readIfOnScreen(frame).catch(() => undefined),
+      ),
+    ),
+  ]);
+  await Promise.allSettled(marked.map(({ element }) => element.dispose()));
+  if (!main) return undefined;
+
+  const documents = [main, ...others.filter((each) => each !== undefined)];
+  const texts = documents.map(({ text }) => text);
+  return {
+    ...main.text,
+    heading: texts.find(({ heading }) => heading)?.heading ?? '',
+    lines: texts.flatMap(({ lines }) => lines),
+    content: texts.flatMap(({ content }) => content),
+    alerts: texts.flatMap(({ alerts }) => alerts),
+    unseen: texts.flatMap(({ unseen }) => unseen),
+    spinner: texts.some(({ spinner }) => spinner),
+    invalidInput: texts.some(({ invalidInput }) => invalidInput),
+    frames: documents.map(({ snapshot }) => snapshot),
+  };
+}
+
+/** A page that shows nothing. */
+export function blankSnapshot(url: string): PageSnapshot {
+  const text = { title: '', heading: '', lines: [], content: [], alerts: [], unseen: [] };
+  return { ...text, url, spinner: false, invalidInput: false, readyState: 'complete', frames: [] };
+}
+
+export function controlsOf(snapshot: PageSnapshot | undefined): Control[] {
+  return snapshot?.frames.flatMap(({ controls }) => controls) ?? [];
+}
+
+/** The live frame that a part of a snapshot was read from. */
+export function frameOf(part: Control | FrameSnapshot): Frame {
+  const frame = sources.get(part);
+  if (!frame) throw new TypeError('Only a snapshot that takeSnapshot made leads back to its page.');
+  return frame;
+}
+
+export function locate(control: Control): Locator {
+  return frameOf(control).locator(control.selector);
+}
+
+async function findMarked({ mark, locator }: NonNullable<SnapshotOptions['marks']>[number]) {
+  const withFrame = async (element: ElementHandle) => ({ mark, element, frame: await element.ownerFrame() });
+  const find = async () => Promise.all((await locator.filter({ visible: true }).elementHandles()).map(withFrame));
+  return unrecorded(locator.page().mainFrame(), find).catch(() => []);
+}
+
+function isOnScreen(frame: Frame): Promise<boolean> {
+  return unrecorded(frame, async () => {
+    const element = await frame.frameElement();
+    const [visible, box] = await Promise.all([element.isVisible(), element.boundingBox()]);
+    await element.dispose();
+    return visible && !!box && box.width > 20 && box.height > 20 && box.x + box.width > 0;
+  });
+}

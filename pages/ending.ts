@@ -1,0 +1,65 @@
+import type { Result } from '../common/attempt.js';
+import { SECOND } from '../common/duration.js';
+import type { Outcome } from '../common/verdict.js';
+import { VerdictError } from './attempt.js';
+import type { Evidence } from './evidence/evidence.js';
+import { isSignOutAddress } from './evidence/traits.js';
+import { HOLD } from './screens/screen.js';
+import { conclude, verdictOfPages, type FlowEnding } from './verdict/conclusion.js';
+import { judge, type Judgement } from './verdict/judge.js';
+import type { Walk } from './walk.js';
+
+/** A failed flow may have used up its time. One that passed gets long enough for the proof of a session. */
+const LAST_LOOK_MS = { least: 5 * SECOND, most: 25 * SECOND };
+
+/** Turns the end of any flow into the attempt's result. If no page object gave a verdict, the judge has a last look. */
+export async function resultOf(walk: Walk, flow: Pick<FlowEnding, 'status' | 'error'>): Promise<Result> {
+  const { attempt } = walk;
+  const { submission, settings, network, outcome, visionFailure } = attempt;
+  const passed = flow.status === 'passed';
+  const decided = verdictOfPages({ ...flow, outcome });
+  attempt.endFlow(Math.max(LAST_LOOK_MS.least, passed ? attempt.deadline.remainingMs(LAST_LOOK_MS.most) : 0));
+
+  // With no password, nothing may have marked the request that carried the flow's code or link.
+  const hasAsked = !settings.LOGIN_PASSWORD && network.exchanges.some(({ method }) => method !== 'GET');
+  const hasSent = submission.hasLeft(!decided || passed) || hasAsked;
+  const lastScreen =
+    !decided && hasSent && !attempt.abortedWith && !hasSignedOut(walk) ? await lastLook(walk) : undefined;
+  const byItself = hasAsked && passed && (decided ?? lastScreen?.outcome)?.verdict !== 'challenged';
+  const submitted = submission.settle(!decided || passed || walk.accepted) || byItself;
+
+  const verdict = attempt.abortedWith ?? conclude({ ...flow, outcome, visionFailure, submitted, lastScreen });
+  return {
+    ...verdict,
+    submitted,
+    accepted: submitted && verdict.verdict !== 'rejected' && (walk.accepted || verdict.verdict === 'up'),
+    reached: submitted ? 'form' : attempt.reached,
+    hints: verdict.cure ? [verdict.cure, ...attempt.hints] : attempt.hints,
+  };
+}
+
+async function lastLook(walk: Walk): Promise<{ outcome: Outcome; unproven?: boolean }> {
+  const outcome = await walk.toVerdict(withoutActing).catch((error: unknown) => {
+    if (error instanceof VerdictError) return error.outcome;
+    throw error;
+  });
+  return { outcome, unproven: walk.latest?.screen.unproven };
+}
+
+/** The flow is over, so nothing is pressed and nobody is called. Only the loads that prove a session are made. */
+function withoutActing(evidence: Evidence): Judgement {
+  const screen = judge(evidence, 'after the details');
+  // The flow may have gone on from the page that the settings describe.
+  const unproven = screen.unproven ?? screen.rule === 'successNotSeen';
+  const action = !unproven && screen.action?.name.startsWith('compare') ? screen.action : undefined;
+  const holdMs =
+    screen.kind === 'loading' ? screen.holdMs : Math.min(screen.holdMs, unproven ? HOLD.moment : HOLD.settled);
+  return { ...screen, unproven, action, holdMs, handOff: undefined };
+}
+
+/** A tidy flow ends on the login form again. */
+function hasSignedOut({ attempt: { network } }: Walk): boolean {
+  const sentAt = network.exchanges.findIndex(({ tag, method }) => tag ?? method !== 'GET');
+  const isRedirect = (index: number) => network.exchanges.some(({ next }) => next === network.exchanges[index]);
+  return network.exchanges.some(({ url }, index) => index > sentAt && isSignOutAddress(url) && !isRedirect(index));
+}

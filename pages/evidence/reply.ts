@@ -1,0 +1,46 @@
+import * as z from 'zod';
+import { parseJson } from '../../common/json-file.js';
+
+const REMARK_KEY = /err|message|msg|detail|reason|description|title|code|status|cause|exception|debug|trace/i;
+const SUCCESS_KEY = /^(ok|success|authenticated|result|valid)$/i;
+const TOKEN_KEY = /token|jwt|session|^sid$|^user$/i;
+
+interface ApiReply {
+  /** What it says in words or error codes. */
+  remarks: string[];
+  /** Whether it says yes or no in a way that needs no words. */
+  granted: boolean | undefined;
+}
+
+/** Reads the body of a login API's reply. */
+export function readReply(body = ''): ApiReply {
+  const data = parseJson(body, z.unknown());
+  if (data === undefined) {
+    const text = body.replace(/<(script|style)[^]*?<\/\1>/gi, '').replace(/<[^<>]*>/g, '\n');
+    const remarks = text.split('\n').map((line) => line.trim().slice(0, 500));
+    return { remarks: remarks.filter(Boolean).slice(0, 50), granted: undefined };
+  }
+  const leaves = leavesOf(data, ['message']).slice(0, 500);
+  const named = (key: RegExp, wanted: (value: unknown) => boolean) =>
+    leaves.some(({ path, value }) => path.length <= 4 && key.test(path.at(-1) ?? '') && wanted(value));
+  const refused = named(SUCCESS_KEY, (value) => value === false) || named(/^errors?$/i, Boolean);
+  const granted =
+    named(SUCCESS_KEY, (value) => value === true) || named(TOKEN_KEY, (value) => typeof value === 'string');
+  return {
+    remarks: leaves
+      .filter(({ path }) => path.length === 1 || path.slice(1).some((key) => REMARK_KEY.test(key)))
+      .flatMap(({ value }) => (typeof value === 'string' ? [asWords(value.slice(0, 500))] : [])),
+    granted: refused ? false : granted || undefined,
+  };
+}
+
+function leavesOf(value: unknown, path: string[]): { path: string[]; value: unknown }[] {
+  if (typeof value !== 'object' || value === null) return [{ path, value }];
+  if (path.length > 6) return [];
+  return Object.entries(value).flatMap(([key, inner]) => leavesOf(inner, Array.isArray(value) ? path : [...path, key]));
+}
+
+/** INVALID_PASSWORD and accountLocked are words too. */
+function asWords(text: string): string {
+  return /^[\w.]+$/.test(text) ? text.replace(/([a-z])([A-Z])/g, '$1 $2').replace(/[_.]/g, ' ') : text;
+}

@@ -1,0 +1,117 @@
+import type { Control } from '../../browser/in-page/controls.js';
+import { controlsOf, type PageSnapshot } from '../../browser/snapshot.js';
+import { SECOND } from '../../common/duration.js';
+import { findCodePrompt } from '../form/code.js';
+import { isPressable, isShown } from '../form/controls.js';
+import { findLogin } from '../form/login.js';
+import { words } from '../language/words.js';
+import type { Evidence } from './evidence.js';
+
+// What one page is like, whatever came before it.
+
+/** A page with less text than this is one message; a longer one may mention anything. */
+const ONE_MESSAGE_CHARACTERS = 600;
+const SIGN_OUT_ADDRESS = /(^|[/=._?-])(log|sign)[-_]?(out|off)(\.\w+)?\/?($|[?&#=])/i;
+
+/** The links and buttons that a person can see. */
+export function pressables(page: PageSnapshot | undefined): Control[] {
+  return controlsOf(page).filter((each) => isPressable(each) && isShown(each));
+}
+
+export function signsOut({
+  label,
+  names,
+  href,
+  action,
+}: Pick<Control, 'label' | 'names' | 'href' | 'action'>): boolean {
+  if (label.length > 60) return false;
+  // The page's own address is in every link within it.
+  const isNamed = href.includes('#')
+    ? SIGN_OUT_ADDRESS.test(href.replace(/.*#/, ''))
+    : isSignOutAddress(href || action);
+  return words.signOut.starts(label) || isNamed || (!label && /(log|sign)[-_ ]?(out|off)/i.test(names));
+}
+
+export function isSignOutAddress(url: string): boolean {
+  return SIGN_OUT_ADDRESS.test(url.replace(/^\w+:\/\/[^/]*/, ''));
+}
+
+export function showsSignOut(page: PageSnapshot | undefined): boolean {
+  return pressables(page).some((each) => !each.disabled && signsOut(each));
+}
+
+/** Also in a closed menu. */
+export function hasSignOut(page: PageSnapshot | undefined): boolean {
+  const concealed = controlsOf(page).filter((each) => isPressable(each) && !each.disabled);
+  return [...concealed, ...(page?.frames.flatMap(({ hiddenLinks }) => hiddenLinks) ?? [])].some(signsOut);
+}
+
+export function offersSignIn(page: PageSnapshot): boolean {
+  return pressables(page).some(({ label }) =>
+    label.split(/ ?[/|] ?| or | again$| here$| now$/).some((part) => words.signIn.is(part)),
+  );
+}
+
+/** Whether the page asks for the details. A lone password box beside a new sign-out control belongs to a signed-in page. */
+export function showsLoginForm({ page, before }: Pick<Evidence, 'page' | 'before'>): boolean {
+  const login = findLogin(page);
+  if (!login || (!login.password && findCodePrompt(page))) return false;
+  // A broad selector also matches the form that changes the password.
+  const isNew = ({ kind, label, name, autocomplete }: Control) =>
+    kind === 'password' && words.newOrAgain.in(label, name, autocomplete);
+  if (login.score < 0 && !login.username?.mark && login.frame.controls.filter(isShown).some(isNew)) return false;
+  return (!!login.username && !!login.password) || !showsSignOut(page) || showsSignOut(before);
+}
+
+export function isBrief(page: PageSnapshot): boolean {
+  return lengthOf(page.content) < ONE_MESSAGE_CHARACTERS;
+}
+
+export function saysLoading(line: string): boolean {
+  return line.length < 100 && words.loading.starts(line);
+}
+
+/** Shows that it is at work, and little else. */
+export function isLoading(page: PageSnapshot): boolean {
+  const rest = page.content.filter((line) => !saysLoading(line));
+  if (!page.spinner && rest.length === page.content.length) return false;
+  if (showsSignOut(page)) return rest.length === 0;
+  return lengthOf(rest) < 200 && (rest.length === 0 || pressables(page).length < 10);
+}
+
+/** Still being parsed, or about to be replaced by another address. */
+export function isInTransit({ readyState, refresh = '' }: PageSnapshot): boolean {
+  return readyState === 'loading' || (/url/i.test(refresh) && parseFloat(refresh) <= 10);
+}
+
+type Stillness = Pick<Evidence, 'page' | 'quietMs' | 'unchangedMs'>;
+
+/** Still for long enough to act on what is there. Endless requests or an endless spinner only delay that. */
+export function isCalm({ page, quietMs, unchangedMs }: Stillness, ms: number): boolean {
+  return unchangedMs >= ms + 4 * SECOND || (Math.min(quietMs, unchangedMs) >= ms && !isBusy(page));
+}
+
+/** So still that no form will come. A timer gives no sign that it is running, so a page with scripts gets longer. */
+export function hasSettled({ page, quietMs, unchangedMs }: Stillness): boolean {
+  const stillMs = Math.min(quietMs, unchangedMs);
+  if (!page.frames[0]?.scripted) return stillMs >= SECOND;
+  if (page.readyState !== 'complete' && unchangedMs < 40 * SECOND) return false;
+  return !isBusy(page) && (stillMs >= 8 * SECOND || unchangedMs >= 20 * SECOND);
+}
+
+function isBusy(page: PageSnapshot): boolean {
+  if (!page.frames[0]?.scripted) return false;
+  const isBlank = page.lines.length === 0 && !controlsOf(page).some(isShown);
+  return isBlank || page.spinner || (lengthOf(page.lines) < 300 && words.loading.in(...page.lines));
+}
+
+/** The lines that none of the others has. Numbers are ignored, since clocks and counters always differ. */
+export function newLines(lines: string[], ...others: (string[] | undefined)[]): string[] {
+  const shape = (line: string) => line.replace(/\S*\d\S*/g, '0');
+  const known = new Set(others.flatMap((each) => each ?? []).map(shape));
+  return lines.filter((line) => !known.has(shape(line)));
+}
+
+export function lengthOf(lines: string[]): number {
+  return lines.reduce((sum, line) => sum + line.length, 0);
+}

@@ -1,0 +1,79 @@
+import { tryAction, withoutWaiting } from '../../browser/actions.js';
+import type { Control } from '../../browser/in-page/controls.js';
+import { frameOf, locate } from '../../browser/snapshot.js';
+import { SECOND } from '../../common/duration.js';
+import { until } from '../../common/wait.js';
+import type { LoginAttempt } from '../attempt.js';
+import { findCodePrompt } from './code.js';
+import type { FormFiller } from './fill.js';
+import { asksForPassword, type Login } from './login.js';
+
+const SCRIPTS_MS = 15 * SECOND;
+const REQUESTS_MS = 1.5 * SECOND;
+const SELF_SENDING_MS = SECOND;
+
+/** Presses the form's button once, or Enter, without waiting for the answer. Does nothing if the form is not ready. */
+export async function sendForm(attempt: LoginAttempt, filler: FormFiller, first: Login): Promise<void> {
+  const { deadline, network, submission } = attempt;
+  // A script that is still on its way may be the one that handles the button.
+  const isLoading = attempt.latest?.readyState !== 'complete';
+  await until(() => network.quietMs() > 0, deadline.remainingMs(isLoading ? SCRIPTS_MS : REQUESTS_MS));
+  // Not a trial click, whose events are real and reach a listener that the page added first.
+  const { submit } = first;
+  const inReach =
+    !!submit && !submit.covered && (await tryAction(() => locate(submit).hover(attempt.actionOptions(3 * SECOND))));
+
+  // Last, so that as little as possible can happen between this look and the press.
+  const login = await filler.fill(await attempt.login(), true);
+  const field = login && (asksForPassword(login) ? login.password : login.username);
+  if (!login || !field || login.submit?.disabled || (login.submit?.covered && !submit?.covered)) return;
+  if (asksForPassword(login) !== asksForPassword(first)) return;
+
+  const isPassword = asksForPassword(login);
+  if (isPassword) filler.checkSecure(login);
+  else attempt.progress.tried.push(usernameSentTo(login));
+  attempt.noteSending(isPassword ? 'password' : 'username');
+  if (await press(attempt, login.submit ?? field, inReach)) return;
+  // A wall that arrives at the last moment keeps the click from the button.
+  if (isPassword && !submission.hasLeft() && (await attempt.login())?.submit?.covered) submission.takeBackPress();
+}
+
+/** An identity provider may ask for the username again. The same site asking again has refused it. */
+export function usernameSentTo({ frame }: Login): string {
+  return `sent the username to ${new URL(frame.url).origin}`;
+}
+
+/** A button that the mouse cannot reach gets the click as an event. A field gets Enter. */
+export function press(attempt: LoginAttempt, control: Control, inReach = true): Promise<boolean> {
+  const [target, options] = [locate(control), withoutWaiting(attempt.actionOptions().timeout)];
+  if (control.kind === 'text' || control.kind === 'password') return tryAction(() => target.press('Enter', options));
+  return tryAction(() => (inReach ? target.click(options) : target.dispatchEvent('click', {}, options)));
+}
+
+/** Types a one-time code into one box or several, and sends it unless the page does. */
+export async function sendCode(attempt: LoginAttempt, boxes: Control[], code: string): Promise<void> {
+  const [first] = boxes;
+  if (!first) return;
+  const from = attempt.network.exchanges.length;
+  const isSent = () => attempt.network.exchanges.slice(from).some(({ tag, kind }) => tag ?? kind === 'page');
+  const waiting = async () => {
+    const page = isSent() ? undefined : await attempt.snapshot();
+    const prompt = page && findCodePrompt(page);
+    return !isSent() && prompt?.boxes.some((box) => box.value && !box.disabled) ? prompt : undefined;
+  };
+
+  attempt.noteSending('code');
+  const options = withoutWaiting(attempt.actionOptions().timeout);
+  await tryAction(async () => {
+    await locate(first).clear(options);
+    // Most rows of boxes move the focus themselves, and then the code stays in one piece in the trace.
+    await locate(first).pressSequentially(code, options);
+    if (boxes.length > 1 && (await waiting())?.boxes.some((box) => !box.value)) {
+      for (const [index, box] of boxes.entries()) await locate(box).fill(code.charAt(index), options);
+      await frameOf(first).page().keyboard.press('End');
+    }
+    await until(async () => !(await waiting()), attempt.deadline.remainingMs(SELF_SENDING_MS));
+    const prompt = await waiting();
+    if (prompt) await press(attempt, prompt.submit ?? prompt.boxes.at(-1) ?? first);
+  });
+}

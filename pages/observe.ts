@@ -1,0 +1,143 @@
+import { unrecorded } from '../browser/internals/unrecorded.js';
+import { parseLocator } from '../browser/locators/parse.js';
+import { locatorFrom } from '../browser/locators/recipe.js';
+import { latestPage } from '../browser/network-log.js';
+import { blankSnapshot, type PageSnapshot } from '../browser/snapshot.js';
+import { SECOND } from '../common/duration.js';
+import { within } from '../common/wait.js';
+import type { LoginAttempt } from './attempt.js';
+import type { Evidence } from './evidence/evidence.js';
+import { providerIn, stepRequest } from './evidence/requests.js';
+import { findLogin } from './form/login.js';
+import { rolesWithSelector } from './form/selectors.js';
+import { includesText } from './language/words.js';
+
+/** A page that takes longer is judged by its requests meanwhile. */
+const ANSWER_MS = 2 * SECOND;
+
+type Look = Pick<Evidence, 'page' | 'widgets' | 'cookies' | 'success'>;
+
+/** Gathers the evidence. It judges nothing. */
+export class Observer {
+  readonly #attempt: LoginAttempt;
+  /** A look that a busy page has yet to answer. */
+  #pending: Promise<Look | undefined> | undefined;
+  #successHeldBefore = false;
+
+  constructor(attempt: LoginAttempt) {
+    this.#attempt = attempt;
+  }
+
+  /** Undefined while the page is between two documents. */
+  async observe(): Promise<Evidence | undefined> {
+    const { network, deadline } = this.#attempt;
+    const whichDocument = () =>
+      [network.exchanges.findLastIndex(({ kind }) => kind === 'page'), latestPage(network.exchanges)?.status].join();
+    const [documentBefore, quietMs] = [whichDocument(), network.quietMs()];
+    const looking = (this.#pending ??= this.#look().finally(() => (this.#pending = undefined)));
+    const answer = await within(
+      deadline.remainingMs(ANSWER_MS),
+      looking.then((look) => ({ look })),
+    );
+    if (answer && (!answer.look || whichDocument() !== documentBefore)) return undefined;
+    return this.#evidence(answer?.look, Math.min(quietMs, network.quietMs()));
+  }
+
+  /** The evidence of the requests alone. */
+  withoutLooking(): Evidence {
+    return this.#evidence(undefined, 0);
+  }
+
+  async #look(): Promise<Look | undefined> {
+    const attempt = this.#attempt;
+    const [page, widgets] = await Promise.all([attempt.snapshot(), attempt.challenges.look()]);
+    if (!page) return undefined;
+    const { progress, submission, settings } = attempt;
+    const context = attempt.page.context();
+    const cookies = findLogin(page) ? [] : await unrecorded(context, () => context.cookies()).catch(() => []);
+
+    // A toast may be gone by the time the page has settled.
+    const isNewToast = (line: string) => !progress.before?.lines.includes(line) && !progress.toasts.includes(line);
+    if (findLogin(page) && progress.toasts.length < 50) progress.toasts.push(...page.alerts.filter(isNewToast));
+
+    const holds = await this.#successHolds(page);
+    if (!submission.isUnderWay && !submission.hasLeft(true)) this.#successHeldBefore = !!holds;
+    const byUrlAlone = !settings.LOGIN_SUCCESS_TEXT && !settings.LOGIN_SUCCESS_SELECTOR;
+    const success = holds === undefined ? undefined : { holds, heldBefore: this.#successHeldBefore, byUrlAlone };
+    return { page, widgets, cookies: cookies.map(({ name }) => name), success };
+  }
+
+  #evidence(look: Look | undefined, quietMs: number): Evidence {
+    const attempt = this.#attempt;
+    const { progress, submission, settings, starts } = attempt;
+    const { exchanges } = attempt.network;
+    const page = look?.page ?? blankSnapshot(attempt.page.url());
+    // Whoever sent the details unannounced, the answer starts at the request that carried them.
+    const carrier = [exchanges.findIndex(({ tag }) => tag === 'password'), exchanges.findIndex(({ tag }) => tag)].find(
+      (index) => index >= 0,
+    );
+    const unannounced = !progress.step || progress.step === 'username';
+    const sentAt =
+      unannounced && submission.hasLeft(true) && carrier !== undefined && carrier >= (starts.step ?? 0)
+        ? carrier
+        : undefined;
+    const since = (start: number | undefined) =>
+      exchanges.slice(sentAt ?? start ?? (submission.hasLeft(true) ? 0 : Infinity));
+    const document = latestPage(exchanges);
+    return {
+      ...progress,
+      step: sentAt === undefined ? progress.step : 'password',
+      page,
+      frozen: !look,
+      document,
+      landing: latestPage(since(starts.answer)),
+      request: stepRequest(since(starts.step), progress.before?.url ?? settings.LOGIN_URL),
+      calls: exchanges
+        .slice(starts.action)
+        .filter(({ kind }) => kind === 'api')
+        .slice(0, 100),
+      submitted: submission.hasLeft(true),
+      reloadable: document?.method === 'GET' && !submission.isIn(page.url) && !submission.isIn(document.url),
+      provider: providerIn(exchanges),
+      cookies: look?.cookies ?? [],
+      widgets: look?.widgets ?? [],
+      quietMs,
+      unchangedMs: attempt.unchangedMs,
+      success: look?.success,
+      settings: {
+        loginUrl: settings.LOGIN_URL,
+        downText: settings.LOGIN_DOWN_TEXT,
+        rejectedText: settings.LOGIN_REJECTED_TEXT,
+        selectors: rolesWithSelector(settings),
+        hasCodes: !!settings.LOGIN_TOTP_SECRET,
+        passwordless: !settings.LOGIN_PASSWORD,
+      },
+    };
+  }
+
+  /** Whether every LOGIN_SUCCESS_ setting holds; undefined when none is set. */
+  async #successHolds(snapshot: PageSnapshot): Promise<boolean | undefined> {
+    const { page, settings } = this.#attempt;
+    const { LOGIN_SUCCESS_URL: url, LOGIN_SUCCESS_TEXT: text, LOGIN_SUCCESS_SELECTOR: selector } = settings;
+    if (!url && !text && !selector) return undefined;
+    if ((url && !urlMatches(snapshot.url, url)) || (text && !includesText(snapshot.lines.join(' '), text)))
+      return false;
+    if (!selector) return true;
+    const counts = page
+      .frames()
+      .filter((frame) => frame.url())
+      .map((frame) =>
+        unrecorded(frame, () => locatorFrom(frame, parseLocator(selector)).filter({ visible: true }).count()).catch(
+          () => 0,
+        ),
+      );
+    return (await Promise.all(counts)).some(Boolean);
+  }
+}
+
+/** A part of the address, where `*` stands for anything. The query counts only if named: ?next=/home is not /home. */
+export function urlMatches(url: string, pattern: string): boolean {
+  const address = /[?=]/.test(pattern) ? url : url.replace(/\?[^#]*/g, '');
+  const parts = pattern.split(/\*+/).map((part) => part.replace(/[^\w/]/g, '\\$&'));
+  return new RegExp(parts.join('.*')).test(address);
+}

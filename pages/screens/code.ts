@@ -1,0 +1,68 @@
+import { outcome, type Reason } from '../../common/verdict.js';
+import { quote, verdictOfLines } from '../evidence/messages.js';
+import { isBrief, newLines, showsSignOut } from '../evidence/traits.js';
+import { findCodePrompt } from '../form/code.js';
+import { findLogin } from '../form/login.js';
+import { sendCode } from '../form/send.js';
+import { words } from '../language/words.js';
+import { failure, HOLD, type Means, type Rule, type Screen } from './screen.js';
+
+/** The page asks for a code, a link or a tap on a phone: after the password, or instead of it. */
+export const codePrompt: Rule = (evidence) => {
+  const { before, page, step, submitted, settings } = evidence;
+  if (!step && !submitted) return undefined;
+  const prompt = findCodePrompt(page);
+  const fresh = newLines(page.content, before?.lines);
+  const afterPassword = submitted && !settings.passwordless;
+  const screen = (reason: Reason<'challenged'>, message: string, holdMs: number): Screen => ({
+    kind: 'code',
+    outcome: outcome('challenged', reason, message),
+    holdMs,
+    accepted: afterPassword,
+    handOff: afterPassword ? 'code' : undefined,
+  });
+
+  const said = verdictOfLines(fresh);
+  if (prompt && (step === 'code' || (submitted && settings.passwordless))) {
+    if (said?.verdict === 'down' || said?.reason === 'account-locked') return failure(said);
+    const [line] = [...newLines(page.alerts, before?.lines), ...fresh];
+    const advice = step === 'code' ? '. Check LOGIN_TOTP_SECRET and the clock' : '';
+    return screen(
+      'code-refused',
+      `The one-time code was not accepted${line ? `: ${quote(line)}` : ''}${advice}`,
+      said ? HOLD.settled : HOLD.patient,
+    );
+  }
+
+  // With no box to type in, the request must be what the page is about: a signed-in page may advertise two-step login.
+  const headline = page.heading || (page.content[0] ?? '');
+  const isAboutIt =
+    words.secondFactor.in(headline) ||
+    words.sentToUser.in(headline) ||
+    (!showsSignOut(page) && !words.accountArea.in(headline));
+  const isSpent = !afterPassword && !findLogin(page)?.password;
+  if (!prompt && !((isSpent || !findLogin(page)) && isBrief(page) && isAboutIt)) return undefined;
+
+  const sent = fresh.find((line) => words.sentToUser.in(line));
+  const fromApp = !!prompt && words.authenticator.in(...fresh);
+  if (!afterPassword) {
+    const line = sent ?? (prompt && (fresh[0] ?? prompt.text));
+    return line === undefined
+      ? undefined
+      : screen('code-sent', `The site sent a code or link: ${quote(line)}`, HOLD.settled);
+  }
+  if (sent && !fromApp) return screen('code-sent', `The site asks for a second step: ${quote(sent)}`, HOLD.settled);
+  if (prompt) {
+    const needed = screen(
+      'code-needed',
+      'The site asks for a one-time code. Set LOGIN_TOTP_SECRET if it comes from an authenticator app',
+      HOLD.moment,
+    );
+    const run = async ({ attempt, account }: Means) => sendCode(attempt, prompt.boxes, await account.code());
+    return settings.hasCodes ? { ...needed, holdMs: HOLD.none, action: { name: 'send the code', run } } : needed;
+  }
+  const asked = fresh.find((line) => words.secondFactor.in(line));
+  return asked === undefined
+    ? undefined
+    : screen('second-factor', `The site asks for a second step: ${quote(asked)}`, HOLD.settled);
+};

@@ -1,0 +1,160 @@
+import { tryAction } from '../../browser/actions.js';
+import type { Control } from '../../browser/in-page/controls.js';
+import { locate, type FrameSnapshot } from '../../browser/snapshot.js';
+import { SECOND } from '../../common/duration.js';
+import { outcome, type Outcome } from '../../common/verdict.js';
+import type { Evidence } from '../evidence/evidence.js';
+import { isChallenge, requestFailure } from '../evidence/requests.js';
+import { hasSignOut, isBrief, showsLoginForm } from '../evidence/traits.js';
+import { isRobotBox, isShown } from '../form/controls.js';
+import { findLogin } from '../form/login.js';
+import { isOver, mostPressing, STATES, type Phase, type Problem } from '../evidence/widget.js';
+import { HOLD, timesTried, type Means, type Rule, type Screen } from './screen.js';
+
+// At a human check loginwatch waits, clicks the checkbox once, and otherwise asks its user.
+
+/** A checkbox is drawn a moment before it is ready, and the one click must not be wasted. */
+const BEFORE_CLICK_MS = 400;
+const TICK = 'tick the robot box';
+
+/** A full-page challenge is over when it is replaced, whatever its widget says. */
+export const challengePage: Rule = (evidence) => {
+  if (!isChallenge(evidence.document)) return undefined;
+  return (
+    widgetScreen(evidence, 'pressed', 'page') ??
+    checkScreen(challenged('page', 'not-passed'), STATES.working.patienceMs)
+  );
+};
+
+/** A widget that stands before a form is sent, or between its button and its request. */
+export const widget: Rule = (evidence) => {
+  const { page, step, request, landing, submitted } = evidence;
+  const hasGoneOn = step === 'username' && !!(request ?? findLogin(page)?.password);
+  if ((!step && !submitted) || hasGoneOn) return widgetScreen(evidence, 'unsent', 'widget');
+  if (isChallenge(request)) {
+    // The page may answer a challenged request with a widget, and then send the request again.
+    return (
+      widgetScreen(evidence, 'pressed', 'widget') ??
+      checkScreen(requestFailure(request, []) ?? challenged('widget', 'not-passed'), HOLD.patient, false)
+    );
+  }
+  // Pages reset their widget after sending, and that new round is not this attempt's.
+  if (showsLoginForm(evidence))
+    return step !== 'code' && !request?.certain && !landing
+      ? widgetScreen(evidence, request ? 'sent' : 'pressed', 'widget')
+      : undefined;
+  return isBrief(page) && !hasSignOut(page) ? widgetScreen(evidence, 'pressed', 'widget') : undefined;
+};
+
+/** A site's own "I'm not a robot" box. */
+export const robotBox: Rule = (evidence) => {
+  const { page, tried, calls } = evidence;
+  const login = findLogin(page);
+  const frame = login?.frame ?? page.frames[0];
+  const isOurs = (each: Control) =>
+    !login || each.form === undefined || each.form === (login.password ?? login.username)?.form;
+  const box = frame?.controls.find((each) => each.visibility !== 'hidden' && isRobotBox(each, frame) && isOurs(each));
+  const ticked = tried.findLast((name) => name.startsWith(TICK));
+  if (!frame || tried.includes(`${TICK}: passed`)) return undefined;
+  const stuck = checkScreen(
+    outcome('challenged', 'human-check', 'The "I\'m not a robot" box did not pass after one click'),
+    30 * SECOND,
+  );
+  if (!ticked) {
+    if (!box || box.checked) return undefined;
+    const click = ({ attempt }: Means) =>
+      tryAction(() =>
+        locate(box)
+          .click({ ...attempt.actionOptions(), force: !isShown(box) })
+          .catch(() => locate(box).dispatchEvent('click', {}, attempt.actionOptions())),
+      );
+    return {
+      ...stuck,
+      holdMs: BEFORE_CLICK_MS,
+      action: { name: `${TICK} with ${filledIn(frame)} hidden values`, run: click },
+    };
+  }
+  if (!box && !login) return undefined;
+
+  const broken = calls.map((call) => requestFailure(call, [])).find((each) => each?.verdict === 'down');
+  // Its proof goes into a hidden field, often some time after the tick shows.
+  const hasProof = filledIn(frame) > Number(/\d+/.exec(ticked)?.[0]);
+  const goOn = { name: `${TICK}: passed`, run: () => Promise.resolve() };
+  if (hasProof) return { ...stuck, holdMs: HOLD.none, action: goOn };
+  if (broken)
+    return {
+      kind: 'failure',
+      outcome: {
+        ...broken,
+        reason: 'human-check-down',
+        message: `The human check's own service failed: ${broken.message}`,
+      },
+      holdMs: HOLD.settled,
+    };
+  if (!box?.checked || page.spinner) return stuck;
+  return { ...stuck, holdMs: frame.hiddenValues.includes(false) ? 15 * SECOND : HOLD.settled, action: goOn };
+};
+
+function widgetScreen(evidence: Evidence, phase: Phase, where: 'page' | 'widget'): Screen | undefined {
+  const pressing = mostPressing(evidence.widgets, phase);
+  if (!pressing || isOver(pressing.state)) return undefined;
+  const { state, widget: seen } = pressing;
+  const { patienceMs, problem } = STATES[state];
+  const at = `${evidence.page.url.replace(/[?#].*/, '')} before step ${evidence.step ?? 'one'}`;
+  const click = `click the checkbox of the ${where} at ${at}`;
+  const clicked = timesTried(evidence, click) > 0;
+  // With no script there is nothing that a person could click.
+  const screen = checkScreen(
+    challenged(where, problem ?? 'not-passed', seen.detail, clicked),
+    patienceMs,
+    !!problem && problem !== 'not-loaded',
+  );
+
+  if (!problem) {
+    // The next step of a form may bring the widget that the last one lacked.
+    const name = `wait for a widget that is ${state} at ${at}, with ${seen.filled} fields filled`;
+    return timesTried(evidence, name) ? undefined : { ...screen, action: { name, run: () => Promise.resolve() } };
+  }
+  const prepare = `${state === 'expired' ? 'renew' : 'scroll to'} the widget at ${at}`;
+  if (timesTried(evidence, prepare) === 0 && state !== 'puzzle') {
+    return {
+      ...screen,
+      holdMs: HOLD.none,
+      action: {
+        name: prepare,
+        run: ({ attempt }) => attempt.challenges.look(state === 'expired' ? 'renew' : 'reveal'),
+      },
+    };
+  }
+  if (state !== 'checkbox' || clicked) return screen;
+  const run = async ({ attempt }: Means) => {
+    // A click that never reached the box is no click.
+    if (!(await attempt.challenges.click(attempt.actionOptions().timeout))) attempt.progress.tried.pop();
+  };
+  return { ...screen, holdMs: BEFORE_CLICK_MS, action: { name: click, run } };
+}
+
+function checkScreen(verdict: Outcome, holdMs: number, byHand = true): Screen {
+  return { kind: 'human-check', outcome: verdict, holdMs, handOff: byHand ? 'check' : undefined };
+}
+
+function challenged(where: 'page' | 'widget', problem: Problem, detail?: string, clicked = false): Outcome {
+  if (problem === 'puzzle')
+    return outcome('challenged', 'captcha', `The site shows ${detail ?? 'a captcha'}, which only a person may answer`);
+  const what = {
+    failed: `failed${detail ? ` with error ${detail}` : ''}`,
+    'not-loaded': 'did not load',
+    expired: 'expired and gave no new token',
+    'not-passed': `did not pass ${clicked ? 'after one click' : 'by itself'}`,
+  }[problem];
+  if (where === 'page') return outcome('challenged', 'challenge-page', `Cloudflare's challenge page ${what}`);
+  return outcome(
+    'challenged',
+    problem === 'not-passed' ? 'human-check' : `human-check-${problem}`,
+    `The Cloudflare human check ${what}`,
+  );
+}
+
+function filledIn({ hiddenValues }: FrameSnapshot): number {
+  return hiddenValues.filter(Boolean).length;
+}

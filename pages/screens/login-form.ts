@@ -1,0 +1,145 @@
+import type { Control } from '../../browser/in-page/controls.js';
+import { SECOND } from '../../common/duration.js';
+import { outcome } from '../../common/verdict.js';
+import type { Evidence } from '../evidence/evidence.js';
+import { isCalm } from '../evidence/traits.js';
+import { isEntry, isGiven, isSearch, isShown } from '../form/controls.js';
+import { emptyFields, isNeeded, isPictureCaptcha, nameOf } from '../form/further-fields.js';
+import { groupAround } from '../form/groups.js';
+import { asksForPassword, findLogin, findPasswordlessLogin, type Login } from '../form/login.js';
+import { fieldsNeeded } from '../form/problems.js';
+import { sendForm, usernameSentTo } from '../form/send.js';
+import { words } from '../language/words.js';
+import { askFallback } from './no-form.js';
+import { overlay } from './overlay.js';
+import { failure, HOLD, nameFor, reactsTo, timesTried, type Means, type Rule, type Screen } from './screen.js';
+
+const MOST_TRIES = 4;
+/** What the user pointed at may render later than a form that detection would take. */
+const SELECTOR_GRACE_MS = 2 * SECOND;
+const NOT_USABLE = outcome('down', 'form-not-usable', 'The login form does not keep what is typed into it.');
+const DISABLED = outcome(
+  'down',
+  'submit-disabled',
+  "The login form's button stayed disabled after the form was filled in.",
+);
+
+/** A form that has yet to be filled in. */
+export const emptyForm: Rule = (evidence) => {
+  const login = formToSend(evidence);
+  if (!login) return undefined;
+  const isCovered = [login.username, login.password, login.submit].some((each) => each?.covered);
+  const cover = overlay(evidence, isCovered ? 'in the way' : 'aside');
+  if (cover ?? isFilled(evidence)) return cover;
+  if (awaitsSelector(login, evidence)) return formScreen(HOLD.toTheEnd);
+
+  const name = `fill ${keyOf(login)}`;
+  if (timesTried(evidence, name) >= MOST_TRIES) return failure(NOT_USABLE);
+  return (
+    lackingControl(login, evidence) ??
+    formScreen(HOLD.none, name, async ({ attempt, filler }) => {
+      const filled = await filler.fill(login);
+      if (filled) attempt.progress.tried.push(`filled ${keyOf(filled)}`);
+    })
+  );
+};
+
+/** A form that is filled in, and whose human check is over. It is sent only with all that it needs. */
+export const filledForm: Rule = (evidence) => {
+  const login = formToSend(evidence);
+  if (!login) return undefined;
+  const empty = emptyFields(login);
+  const needed = empty.filter((field) => isNeeded(field, login));
+  if (needed.length > 0) return fieldScreen(needed, login, HOLD.moment);
+  if (login.code?.required && !login.code.value && !evidence.settings.hasCodes) {
+    const message = `The form also asks for "${nameOf(login.code)}", so the password was not sent`;
+    return failure(
+      outcome('challenged', 'field-needed', message, {
+        cure: 'Set LOGIN_TOTP_SECRET to the key of your authenticator app.',
+      }),
+    );
+  }
+
+  const key = keyOf(login);
+  if (login.submit?.disabled) {
+    if (!timesTried(evidence, `retype ${key}`)) {
+      return formScreen(HOLD.none, `retype ${key}`, async ({ filler }) =>
+        filler.retype((await filler.fill(login, true)) ?? login),
+      );
+    }
+    // A human check that is slow to appear may be what holds the button.
+    return empty.length > 0 ? fieldScreen(empty, login, HOLD.patient) : failure(DISABLED, 2 * HOLD.patient);
+  }
+  if (timesTried(evidence, `send ${key}`) >= MOST_TRIES) return failure(NOT_USABLE);
+  // "Sign in" under a lone box may mean that the password box is still on its way.
+  const mayGrow = !asksForPassword(login) && !words.continue.in(login.submit?.label);
+  return formScreen(mayGrow ? SECOND : HOLD.none, `send ${key}`, ({ attempt, filler }) =>
+    sendForm(attempt, filler, login),
+  );
+};
+
+/** A step before the login whose every box LOGIN_FIELDS fills, such as one for the company. */
+export const givenForm: Rule = (evidence) => {
+  const frame = evidence.page.frames.find(({ controls }) => controls.some((each) => isGiven(each) && isShown(each)));
+  const anchor = frame?.controls.find((each) => isGiven(each) && isShown(each));
+  if (!frame || !anchor || findLogin(evidence.page)) return undefined;
+  const { fields, submit = anchor } = groupAround(anchor, frame);
+  const name = nameFor('send', anchor);
+  if (timesTried(evidence, name) || fields.some((each) => isEntry(each) && !isGiven(each))) return undefined;
+  return formScreen(HOLD.none, name, async ({ attempt, filler }) => {
+    await filler.fillGiven(fields);
+    await reactsTo(attempt, submit);
+  });
+};
+
+/** Whether the form on show has had the details typed into it. */
+export function isFilled(evidence: Evidence): boolean {
+  const login = formToSend(evidence);
+  return !!login && evidence.tried.includes(`filled ${keyOf(login)}`);
+}
+
+export function formToSend({ page, tried, settings }: Evidence): Login | undefined {
+  const login = settings.passwordless ? findPasswordlessLogin(page) : findLogin(page);
+  if (!login || asksForPassword(login)) return login;
+  return login.username && !login.username.disabled && !tried.includes(usernameSentTo(login)) ? login : undefined;
+}
+
+function awaitsSelector(login: Login, evidence: Evidence): boolean {
+  const expected = evidence.settings.selectors.filter((role) =>
+    role === 'password' ? !!login.password : role === 'username' && !evidence.step,
+  );
+  return expected.length > 0 && !expected.some((role) => login[role]?.mark) && !isCalm(evidence, SELECTOR_GRACE_MS);
+}
+
+/** The form may well be whole without a username box or a button, so the fallback is asked only once. */
+function lackingControl(login: Login, evidence: Evidence): Screen | undefined {
+  const isFreeBox = (each: Control) => each.kind === 'text' && isShown(each) && !isSearch(each) && !isGiven(each);
+  const lacksUsername = !login.username && !evidence.step && login.frame.controls.some(isFreeBox);
+  const lacking = [...(lacksUsername ? (['username'] as const) : []), ...(login.submit ? [] : (['submit'] as const))];
+  const role = lacking.find((each) => !timesTried(evidence, `find the ${each} of ${keyOf(login)}`));
+  return (
+    role &&
+    formScreen(HOLD.moment, `find the ${role} of ${keyOf(login)}`, async (means) => {
+      if (role === 'username' && !means.account.username) return;
+      if (!(await askFallback(means, 'remembered', role))) await askFallback(means, 'locate', role);
+    })
+  );
+}
+
+function fieldScreen(fields: Control[], login: Login, holdMs: number): Screen {
+  if (!fields.some((field) => isPictureCaptcha(field, login)))
+    return { kind: 'demand', outcome: fieldsNeeded(fields), holdMs };
+  const message = 'The form has a picture CAPTCHA, which only a person may answer, so the password was not sent';
+  const cure = 'Run the watch on a desktop, or with LIVE_VIEW=true, and complete the form when it asks.';
+  return { kind: 'demand', outcome: outcome('challenged', 'field-needed', message, { cure }), holdMs, handOff: 'form' };
+}
+
+function formScreen(holdMs: number, name?: string, run?: (means: Means) => Promise<unknown>): Screen {
+  const late = outcome('down', 'timeout', 'The time was up before the form could be sent');
+  return { kind: 'login-form', outcome: late, holdMs, action: name && run ? { name, run } : undefined };
+}
+
+/** The same across a redraw, which may change every id. */
+function keyOf(login: Login): string {
+  return `the ${asksForPassword(login) ? 'password' : 'username'} form at ${login.frame.url.replace(/[?#].*/, '')}`;
+}

@@ -1,0 +1,96 @@
+import { controlsOf } from '../../browser/snapshot.js';
+import { SECOND } from '../../common/duration.js';
+import { outcome, type Outcome } from '../../common/verdict.js';
+import type { Evidence } from '../evidence/evidence.js';
+import { quote, verdictOfLines } from '../evidence/messages.js';
+import { pathOf, statusLine } from '../evidence/requests.js';
+import { hasSettled, isCalm, isLoading, newLines, showsSignOut } from '../evidence/traits.js';
+import { isSearch, isShown } from '../form/controls.js';
+import { hasHiddenLogin } from '../form/login.js';
+import { overlay } from './overlay.js';
+import { HOLD, type ControlRole, type Means, type Screen } from './screen.js';
+import { otherKindOfLogin } from './unsupported.js';
+
+/** Detection has found nothing. Next come a remembered locator, vision, and then the user. */
+export function noForm(evidence: Evidence): Screen {
+  const { page, step, tried, keptCookies } = evidence;
+  const waiting: Screen = { kind: 'unknown', outcome: verdictOn(evidence), holdMs: HOLD.toTheEnd };
+  if (!isCalm(evidence, SECOND)) return overlay(evidence, 'aside') ?? waiting;
+  const consent = overlay(evidence, 'instead');
+  if (consent) return consent;
+
+  const settled = hasSettled(evidence);
+  const opened = tried.filter((name) => name.startsWith('open ')).length;
+  for (const source of settled ? (['remembered', 'locate'] as const) : (['remembered'] as const)) {
+    for (const role of possibleRoles(evidence)) {
+      const name = `${source} ${role} after ${opened} presses${settled ? ', settled' : ''}`;
+      if (!tried.includes(name))
+        return { ...waiting, holdMs: HOLD.none, action: { name, run: (means) => askFallback(means, source, role) } };
+    }
+  }
+  if (!settled) return waiting;
+  if (keptCookies && !step)
+    return { ...waiting, holdMs: HOLD.none, action: { name: 'drop the kept cookies', run: dropKeptCookies } };
+  // A person can open a form that is there but hidden. They cannot help a page that has none.
+  if (step ?? !hasHiddenLogin(page)) return { ...waiting, holdMs: HOLD.none };
+  const hidden = outcome('down', 'no-login-form', 'The login form is hidden, and nothing seems to open it');
+  return { kind: 'unknown', outcome: hidden, holdMs: HOLD.none, handOff: 'form' };
+}
+
+/** Keeps the fallback's answer, so that later snapshots mark that control. */
+export async function askFallback(
+  { attempt, fallback }: Means,
+  source: 'remembered' | 'locate',
+  role: ControlRole,
+): Promise<boolean> {
+  const locator = await fallback[source](role);
+  if (locator) attempt.marks.push({ mark: role, locator });
+  return !!locator;
+}
+
+/** Only what the page could hold: each question to vision costs money. */
+function possibleRoles({ page, step }: Evidence): ControlRole[] {
+  const controls = controlsOf(page).filter((each) => isShown(each) && !isSearch(each));
+  const possible = {
+    password: controls.some(({ kind }) => kind === 'password'),
+    username: !step && controls.some(({ kind }) => kind === 'text'),
+    opener: !step && !controls.some(({ mark }) => mark === 'opener'),
+  };
+  return (['password', 'username', 'opener'] as const).filter((role) => possible[role]);
+}
+
+/** A kept cookie may hold an earlier session, which hides the form for as long as it lasts. */
+async function dropKeptCookies({ attempt }: Means): Promise<void> {
+  const { page, settings } = attempt;
+  const kept = (await page.context().cookies()).filter(({ name }) => settings.LOGIN_KEEP_COOKIES.includes(name));
+  const { heading } = attempt.latest ?? {};
+  for (const { name } of kept) await page.context().clearCookies({ name });
+  attempt.progress.keptCookies = false;
+  await page.goto(settings.LOGIN_URL, attempt.actionOptions(Infinity)).catch(() => undefined);
+  // If the page is the same without them, the site is at fault, and the cookies are still wanted.
+  if ((await attempt.snapshot())?.heading === heading && !(await attempt.login()))
+    await page.context().addCookies(kept);
+  else attempt.hint('A cookie in LOGIN_KEEP_COOKIES held a session, so none was used. Take it off that list.');
+}
+
+function verdictOn(evidence: Evidence): Outcome {
+  const { before, page, document, step } = evidence;
+  if (isLoading(page)) return outcome('down', 'endless-loading', 'The login page never finished loading');
+  const other = otherKindOfLogin(evidence);
+  if (other) return other;
+  if (step) {
+    const [said] = newLines(page.content, before?.lines);
+    return outcome(
+      'down',
+      'no-password-step',
+      `The site never asked for the password${said ? `, and says ${quote(said)}` : ''}`,
+    );
+  }
+  const none = (message: string) => outcome('down', 'no-login-form', message);
+  if (document && (document.status ?? 0) >= 400) return none(`No login form: ${statusLine(document)}`);
+  if (showsSignOut(page))
+    return none('No login form: the page is signed in already. Is a session cookie in LOGIN_KEEP_COOKIES?');
+  const title = page.heading || page.title;
+  const headline = verdictOfLines(page.alerts)?.message ?? (title && quote(title));
+  return none(`No login form on ${pathOf(page.url)}${headline && `, which says ${headline}`}`);
+}

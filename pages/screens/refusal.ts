@@ -1,0 +1,113 @@
+import { outcome, type Outcome, type Reason } from '../../common/verdict.js';
+import type { Evidence } from '../evidence/evidence.js';
+import { andSays, linesOfAnswer, noticeOn, quote, verdictOfLines } from '../evidence/messages.js';
+import { readReply } from '../evidence/reply.js';
+import { describe, statusLine } from '../evidence/requests.js';
+import { isBrief, newLines, showsLoginForm, showsSignOut } from '../evidence/traits.js';
+import { emptyFields } from '../form/further-fields.js';
+import { asksForPassword, findLogin } from '../form/login.js';
+import { fieldsNeeded, listOf, settingFor } from '../form/problems.js';
+import { readMessage } from '../language/meaning.js';
+import { includesText, words } from '../language/words.js';
+import { failure, HOLD, type Rule, type Screen } from './screen.js';
+
+const NAME_THE_MESSAGE = 'LOGIN_REJECTED_TEXT or LOGIN_DOWN_TEXT would say what that means';
+
+/** LOGIN_DOWN_TEXT and LOGIN_REJECTED_TEXT. */
+export const usersOwnWords: Rule = (evidence) => {
+  const { page, step, settings } = evidence;
+  if (!step && !evidence.submitted) return undefined;
+  const said = linesOfAnswer(evidence);
+  const find = (text?: string) =>
+    text &&
+    ([...said, ...page.lines, page.title].find((line) => includesText(line, text)) ??
+      (includesText(page.lines.join(' '), text) ? text : undefined));
+  const [down, rejected] = [find(settings.downText), find(settings.rejectedText)];
+  // A lock-out always stops the watch, unless the user has said that this very message means an outage.
+  const saysLocked = (line = '') => readMessage(line)?.kind === 'locked';
+  const locked = [...said, rejected, down].find(saysLocked);
+  if (locked && !(down && saysLocked(settings.downText))) return failure(verdictOfLines([locked]));
+  if (down) return failure(outcome('down', 'down-text', quote(down)));
+  return failure(rejected ? outcome('rejected', 'rejected-text', quote(rejected)) : undefined);
+};
+
+/** The site's bad answer to a step that asks for the username alone. */
+export const usernameRefused: Rule = (evidence) => {
+  const { before, page, step, request } = evidence;
+  const login = findLogin(page);
+  if (step !== 'username' || (login && asksForPassword(login))) return undefined;
+  const said = [...newLines(page.lines, before?.lines), ...readReply(request?.reply).remarks];
+  return usersOwnWords(evidence) ?? failure(verdictOfLines(said.length > 30 ? page.alerts : said), HOLD.settled);
+};
+
+/** The site says what went wrong, in words that are understood. */
+export const refusalInWords: Rule = (evidence) => {
+  const { page } = evidence;
+  const showing = showsLoginForm(evidence);
+  const lines = linesOfAnswer(evidence);
+  const said = verdictOfLines(lines) ?? (showing ? undefined : noticeOn(page));
+  // Sites apologise for a wrong password too, so a status or the markup may know better.
+  if (!said || (showing && !lines.some((line) => (readMessage(line)?.kind ?? 'apology') !== 'apology')))
+    return undefined;
+  const screen = refusal(said, evidence, showing ? HOLD.moment : HOLD.settled);
+  return { ...screen, accepted: said.verdict === 'down' && showsSignOut(page) && !showsSignOut(evidence.before) };
+};
+
+/** In any language: a status that refuses, or a new alert that is about the password or beside a field marked invalid. */
+export const refusalByForm: Rule = (evidence) => {
+  const { before, page, request, step } = evidence;
+  if (!request || step === 'decline') return undefined;
+  const showing = showsLoginForm(evidence);
+  const alerts = findLogin(page) && (showing || isBrief(page)) ? newLines(page.alerts, before?.lines) : [];
+  const alert =
+    alerts.find((line) => words.password.in(line)) ??
+    (page.invalidInput && !before?.invalidInput ? alerts[0] : undefined);
+  if (alert) return refusal(outcome('rejected', 'wrong-credentials', quote(alert)), evidence, HOLD.settled);
+  if (!request.certain && !showing) return undefined;
+
+  // Further along the redirects, a status refuses the session and not the password.
+  const { status = 0, method, tag } = request;
+  const isTheLogin = !!tag || method !== 'GET';
+  if (status === 423) return failure(outcome('rejected', 'account-locked', statusLine(request)));
+  if (status === 401 && isTheLogin)
+    return refusal(outcome('rejected', 'http-401', statusLine(request)), evidence, HOLD.settled);
+  return [400, 403, 422].includes(status) && isTheLogin
+    ? doubtful('refused-without-reason', statusLine(request), evidence)
+    : undefined;
+};
+
+/** The login led nowhere, and the site does not say why in words that are understood. */
+export const formAgain: Rule = (evidence) => {
+  const { page, request, submitted, settings } = evidence;
+  const login = showsLoginForm(evidence) ? findLogin(page) : undefined;
+  if (!login) {
+    const saidNo = request?.certain && readReply(request.reply).granted === false && !showsSignOut(page);
+    return saidNo ? doubtful('refused-without-reason', `${describe(request)} said no`, evidence) : undefined;
+  }
+  if (submitted || settings.passwordless) {
+    const apologises = linesOfAnswer(evidence).some((line) => readMessage(line)?.kind === 'apology');
+    return doubtful(apologises ? 'apology' : 'form-again', 'The login form is still there', evidence);
+  }
+  const empty = emptyFields(login);
+  if (empty.length > 0) return failure(fieldsNeeded(empty), HOLD.patient);
+  const objection = [login.username, login.password, ...login.others].find((field) => field?.invalid)?.invalid;
+  return doubtful('form-again', `The page did not send the form${objection ? ` (${quote(objection)})` : ''}`, evidence);
+};
+
+function doubtful(reason: Reason<'unclear'>, what: string, evidence: Evidence): Screen {
+  const verdict = outcome('unclear', reason, `${what}${andSays(evidence)}`);
+  const { outcome: named } = refusal(verdict, evidence, HOLD.patient);
+  return {
+    kind: 'unknown',
+    outcome: { ...named, message: `${named.message}. ${NAME_THE_MESSAGE}` },
+    holdMs: HOLD.patient,
+  };
+}
+
+/** A box that was left empty may be why the site refuses. */
+function refusal(verdict: Outcome, { before }: Evidence, holdMs: number): Screen {
+  const login = verdict.verdict !== 'down' && before && findLogin(before);
+  const empty = login ? emptyFields(login) : [];
+  const note = empty.length > 0 ? `. ${listOf(empty)} was left empty; if it is needed, set ${settingFor(empty)}` : '';
+  return { kind: 'failure', outcome: { ...verdict, message: verdict.message + note }, holdMs };
+}

@@ -1,0 +1,74 @@
+import { controlsOf } from '../../browser/snapshot.js';
+import type { Outcome } from '../../common/verdict.js';
+import type { Evidence } from '../evidence/evidence.js';
+import { quote } from '../evidence/messages.js';
+import { pressables } from '../evidence/traits.js';
+import { isOtherWayIn, isShown } from '../form/controls.js';
+import { findLogin, findPasswordlessLogin } from '../form/login.js';
+import { unsupported } from '../form/problems.js';
+import { words } from '../language/words.js';
+import { failure, HOLD, type Rule } from './screen.js';
+import { openersOn } from './way-in.js';
+
+// A healthy site, whose login loginwatch cannot do.
+
+const ACCESS_PAGE = /^https?:\/\/([^/]+\.cloudflareaccess\.com\/|[^/]+\/cdn-cgi\/access\/login)/;
+const SERVICE_TOKEN =
+  'Ask its owner for a service token, and set LOGIN_HEADERS={"CF-Access-Client-Id": "…", "CF-Access-Client-Secret": "…"}.';
+
+/** A form that must not be typed into, because the password or the username would do harm there. */
+export const unusableForm: Rule = ({ page, document, settings }) => {
+  const login = findLogin(page);
+  const isAccess =
+    ACCESS_PAGE.test(page.url) ||
+    ([401, 403].includes(document?.status ?? 0) && !!document?.headers['cf-access-domain']);
+  if (isAccess && !login?.password && openersOn(page).every(({ kind }) => kind !== 'single-sign-on')) {
+    return failure(unsupported('The site is behind Cloudflare Access, which needs a service token', SERVICE_TOKEN));
+  }
+  const fields = controlsOf(page).filter(isShown);
+  const letters = fields.filter(({ kind, maxLength }) => kind === 'password' && maxLength === 1).length;
+  const said = page.content.slice(0, 40).find((line) => words.someLetters.in(line) && /\d|#/.test(line));
+  if (letters >= 2 || (said && fields.some(({ kind, type }) => kind === 'password' || type === 'select'))) {
+    return failure(
+      unsupported(`The site asks for only some letters of the password${said ? ` (${quote(said)})` : ''}`),
+    );
+  }
+  if (settings.passwordless && login?.password && !findPasswordlessLogin(page)) {
+    return failure(
+      unsupported('The form asks for a password, and LOGIN_PASSWORDLESS is set', 'Set LOGIN_PASSWORD instead.'),
+      HOLD.settled,
+    );
+  }
+  return undefined;
+};
+
+/** On a page with no login form, the way of signing in that it has instead. */
+export function otherKindOfLogin({ page, document }: Evidence): Outcome | undefined {
+  const scheme = document?.status === 401 ? /^[\w-]+/.exec(document.headers['www-authenticate'] ?? '')?.[0] : undefined;
+  if (scheme) {
+    const cure = 'Set LOGIN_URL to a page with a login form, if the site has one, or put a token in LOGIN_HEADERS.';
+    return unsupported(`The site asks for ${scheme} authentication`, cure);
+  }
+  const controls = pressables(page).filter(({ area }) => area !== 'footer');
+  const keys = new Set(
+    controls.filter(({ kind, label }) => kind === 'button' && /^\w$/.test(label)).map(({ label }) => label),
+  );
+  if (keys.size >= 9 || words.onScreenKeyboard.in(...page.content.slice(0, 40)))
+    return unsupported('The login has an on-screen keyboard');
+  const byMail = findPasswordlessLogin(page)?.submit;
+  if (byMail && !findLogin(page)) {
+    return unsupported(
+      `The site signs in by a code or link (${quote(byMail.label)})`,
+      'Set LOGIN_PASSWORDLESS=true, and see docs/flows.md.',
+    );
+  }
+  // A link to the site's page on a social network is no way in.
+  const isLoginPage = words.signIn.in(page.heading, page.title);
+  const other = controls.find(
+    (each) =>
+      isOtherWayIn(each) &&
+      each.label.length < 60 &&
+      (isLoginPage || [words.signIn, words.with].some((list) => list.in(each.label))),
+  );
+  return other && unsupported(`The only way in is ${quote(other.label || other.names)}`);
+}

@@ -1,0 +1,206 @@
+import { test } from '@playwright/test';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { bringForward } from '../browser/window.js';
+import { formatDuration, SECOND } from '../common/duration.js';
+import { outcome, type Outcome } from '../common/verdict.js';
+import { until, within } from '../common/wait.js';
+import type { Details } from './account.js';
+import type { LoginAttempt } from './attempt.js';
+import type { Evidence } from './evidence/evidence.js';
+import { FormFiller } from './form/fill.js';
+import { Observer } from './observe.js';
+import { HOLD, type Means } from './screens/screen.js';
+import { judgeHumanCheck, type Judgement } from './verdict/judge.js';
+
+/** Gives the screen that the evidence shows, or nothing once the walk has got where it was going. */
+type Route = (evidence: Evidence) => Judgement | undefined;
+
+/** A hand-off starts early enough to leave the login this much time afterwards. */
+const AFTER_HAND_OFF_MS = 20 * SECOND;
+
+/** The one loop: look at the page, ask the judge which screen it is, and act on it or end with its verdict. */
+export class Walk {
+  readonly attempt: LoginAttempt;
+  readonly observer: Observer;
+  /** What the judge saw and said last, for the report. */
+  latest: { evidence: Evidence; screen: Judgement } | undefined;
+  means: Means;
+  /** The site has taken the password, whatever came after. */
+  accepted = false;
+
+  constructor(means: Omit<Means, 'filler'>) {
+    this.attempt = means.attempt;
+    this.observer = new Observer(means.attempt);
+    this.means = { ...means, filler: new FormFiller(means.attempt, means.account) };
+  }
+
+  useAccount(account: Details): void {
+    this.means = { ...this.means, account, filler: new FormFiller(this.attempt, account) };
+  }
+
+  /** Gives the outcome that ended the walk, or undefined at the end of its route, or once it `isDone` without a look. */
+  async along(route: Route, isDone = () => false): Promise<Outcome | undefined> {
+    const { attempt } = this;
+    const standing = new Standing();
+    const { deadline } = attempt;
+    const budgetMs = deadline.remainingMs();
+    while (!deadline.isOver) {
+      if (isDone()) return undefined;
+      const evidence = await attempt.inTime(this.observer.observe());
+      const screen = evidence && route(evidence);
+      if (evidence && !screen) return undefined;
+      if (evidence && screen) this.#record(evidence, screen);
+
+      const isLastCall = this.#canHandOff(screen) && deadline.remainingMs() < Math.min(AFTER_HAND_OFF_MS, budgetMs / 3);
+      if (!screen || !(standing.hasStood(screen, evidence) || isLastCall)) {
+        await sleep(standing.pauseMs());
+        continue;
+      }
+      this.accepted ||= !!screen.accepted;
+      if (screen.action && !isLastCall) await this.#act(screen.action, standing);
+      else if (!this.#canHandOff(screen)) return screen.outcome;
+      else if (!(await this.#handOff(screen, route))) return this.#unanswered(screen);
+    }
+    return attempt.abortedWith ?? this.#whenTimeIsUp(route);
+  }
+
+  /** The same, for a step that cannot go on without reaching the end of its route. */
+  async to(route: Route, isDone?: () => boolean): Promise<void> {
+    const ending = await this.along(route, isDone);
+    if (ending) this.attempt.fail(ending);
+  }
+
+  /** Tells whether there was any check to see to. */
+  async pastHumanChecks(wanted: (evidence: Evidence) => boolean = () => true): Promise<boolean> {
+    let met = false;
+    await this.to((evidence) => {
+      const screen = judgeHumanCheck(evidence);
+      if (screen?.kind === 'loading') return screen;
+      met ||= !!screen && wanted(evidence);
+      return wanted(evidence) ? screen : undefined;
+    });
+    return met;
+  }
+
+  /** Follows a route that has no end but a verdict. */
+  async toVerdict(route: (evidence: Evidence) => Judgement): Promise<Outcome> {
+    return (await this.along(route)) ?? this.#whenTimeIsUp(route);
+  }
+
+  /** A step of the report. Looks are not traced, so one that ends in a verdict runs a script, which shows the page there. */
+  step<T>(name: string, body: () => Promise<T>): Promise<T> {
+    const shown = async () => {
+      try {
+        return await body();
+      } finally {
+        if (this.attempt.outcome)
+          await within(
+            300,
+            this.attempt.page.evaluate('"The page as it was judged"').catch(() => undefined),
+          );
+      }
+    };
+    return test.step(name, shown, { box: true });
+  }
+
+  #record(evidence: Evidence, screen: Judgement): void {
+    this.latest = { evidence, screen };
+    if (screen.kind === 'login-form') this.attempt.reached = 'form';
+    if (screen.kind === 'waiting-room' && this.attempt.reached === 'nothing') this.attempt.reached = 'page';
+  }
+
+  async #act({ name, run }: NonNullable<Judgement['action']>, standing: Standing): Promise<void> {
+    this.attempt.noteAction(name);
+    await this.attempt.inTime(run(this.means));
+    standing.restart();
+  }
+
+  #canHandOff(screen: Judgement | undefined): screen is Judgement & Required<Pick<Judgement, 'handOff'>> {
+    return !!screen?.handOff && this.attempt.settings.HANDOFF_WAIT > 0;
+  }
+
+  /** Shows the user the window, and stops the clock until the page has moved on. Tells whether it did. */
+  async #handOff(screen: Judgement & Required<Pick<Judgement, 'handOff'>>, route: Route): Promise<boolean> {
+    const { attempt, means } = this;
+    const { HANDOFF_WAIT: waitMs } = attempt.settings;
+    const message = `${screen.outcome.message}; the browser waits ${formatDuration(waitMs)} for you.`;
+    const reason = screen.outcome.reason === 'no-login-form' ? 'form-hidden' : screen.outcome.reason;
+    attempt.deadline.pause(waitMs + AFTER_HAND_OFF_MS);
+    attempt.emit({
+      type: 'handoff-start',
+      subject: screen.handOff,
+      reason,
+      message,
+      waitMs,
+      display: process.env.DISPLAY,
+      xauthority: process.env.XAUTHORITY,
+    });
+    means.guards.dialogs = 'user';
+    const putBack = await bringForward(attempt.page);
+
+    // A form that the user is completing is theirs to send. And a widget vanishes for a moment when it starts over.
+    let stillThereAt = performance.now();
+    const movedOn = async () => {
+      const evidence = await this.observer.observe();
+      const next = evidence && route(evidence);
+      const isTheirs = screen.outcome.reason === 'field-needed' && !attempt.submission.isUnderWay;
+      if (!evidence || isTheirs || next?.kind === screen.kind || next?.kind === 'loading')
+        stillThereAt = performance.now();
+      return (attempt.page.isClosed() || performance.now() - stillThereAt > SECOND) && { next };
+    };
+    let ending: 'passed' | 'failed' | 'timed-out' = 'failed';
+    try {
+      const moved = await until(movedOn, waitMs);
+      if (!attempt.page.isClosed())
+        ending = !moved ? 'timed-out' : moved.next?.kind === 'failure' ? 'failed' : 'passed';
+      return !!moved && !attempt.page.isClosed();
+    } finally {
+      means.guards.dialogs = 'refuse';
+      attempt.deadline.resume();
+      attempt.emit({ type: 'handoff-end', ending });
+      await putBack();
+    }
+  }
+
+  #unanswered({ outcome: verdict }: Judgement): Outcome {
+    return {
+      ...verdict,
+      message: `${verdict.message}, and nobody completed it within ${formatDuration(this.attempt.settings.HANDOFF_WAIT)}`,
+    };
+  }
+
+  #whenTimeIsUp(route: Route): Outcome {
+    const verdict = this.latest?.screen.outcome ?? route(this.observer.withoutLooking())?.outcome;
+    return verdict && verdict.verdict !== 'up'
+      ? verdict
+      : outcome('down', 'timeout', 'The page had not settled when the time was up');
+  }
+}
+
+/** Tells when a screen has stood long enough to be acted on, or believed. */
+class Standing {
+  #key = '';
+  #since = performance.now();
+
+  /** Feed it every screen in turn. No verdict is final at first sight, since one look may straddle a navigation. */
+  hasStood({ rule, outcome: verdict, action, holdMs }: Judgement, { page, quietMs }: Evidence): boolean {
+    if (action && holdMs === 0) return true;
+    const key = [rule, verdict.reason, holdMs, action?.name, page.url.replace(/[?#].*/, '')].join();
+    if (key !== this.#key) {
+      [this.#key, this.#since] = [key, performance.now()];
+      return false;
+    }
+    // A page that polls is never quiet.
+    const patienceMs = holdMs > HOLD.moment ? 6 * SECOND : 2 * SECOND;
+    return performance.now() - this.#since >= (quietMs > Math.min(holdMs, HOLD.patient) ? holdMs : holdMs + patienceMs);
+  }
+
+  /** A look costs time in the page, so a screen that stays gets fewer. */
+  pauseMs(): number {
+    return Math.min(400, 20 + (performance.now() - this.#since) / 8);
+  }
+
+  restart(): void {
+    [this.#key, this.#since] = ['', performance.now()];
+  }
+}
