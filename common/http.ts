@@ -1,7 +1,7 @@
 import { unescape } from 'node:querystring';
 import type { Dispatcher } from 'undici';
 import { formatDuration, SECOND } from './duration.js';
-import { isLoopback, withScheme } from './url.js';
+import { proxyFor, tlsOptions, trustOptions } from './network.js';
 import { within } from './wait.js';
 
 const MAX_BODY_BYTES = 1024 * 1024;
@@ -12,7 +12,10 @@ const CAUSES: [RegExp, string][] = [
   [/UNREACH/, 'the host cannot be reached'],
   [/TIMEOUT|TIMEDOUT/, 'the connection timed out'],
   [/ECONNRESET|EPIPE|SOCKET/, 'the connection was cut'],
-  [/CERT|SIGNATURE/, 'the TLS certificate is not trusted'],
+  [/ALERT.*(CERTIFICATE|UNKNOWN_CA)/, 'it wants a client certificate that it trusts (TLS_CLIENT_CERT)'],
+  [/CERT_HAS_EXPIRED|CERT_NOT_YET_VALID/, 'the TLS certificate is out of date'],
+  [/ALTNAME/, 'the TLS certificate is for another name'],
+  [/CERT|SIGNATURE/, 'the TLS certificate is not trusted (a private authority goes in TLS_CA)'],
   [/SSL|TLS|EPROTO/, 'TLS failed; check whether the address starts with http or https'],
 ];
 
@@ -25,7 +28,7 @@ export interface HttpRequest {
   /** For the whole exchange. Default: 15 s. */
   timeoutMs?: number;
   signal?: AbortSignal;
-  /** Where the proxy variables are. Default: process.env. */
+  /** The `variables` of the settings, for the proxy and the TLS_ settings. Default: process.env. */
   env?: NodeJS.ProcessEnv;
 }
 
@@ -45,20 +48,15 @@ export class HttpError extends Error {
 /** One request, whose redirect is not followed. `user:pass@` becomes Basic authentication. Throws only HttpError. */
 export async function request(address: string | URL, options: HttpRequest = {}): Promise<HttpReply> {
   const { method = 'GET', body, timeoutMs = 15 * SECOND, env = process.env } = options;
-  const undici = await import('undici');
   const deadline = AbortSignal.timeout(timeoutMs);
   let dispatcher: Dispatcher | undefined;
   // Destroying the dispatcher also ends a connection that is still being made, which undici's `signal` does not.
   const close = () => void dispatcher?.destroy().catch(() => undefined);
   for (const signal of [deadline, options.signal]) signal?.addEventListener('abort', close);
   try {
-    options.signal?.throwIfAborted();
     const url = new URL(address);
-    dispatcher = new undici.EnvHttpProxyAgent({
-      ...proxyOptions(url, env),
-      // As a plain option, the limit would not reach a request through a proxy.
-      factory: (origin, given) => new undici.Client(origin, { ...given, maxResponseSize: MAX_BODY_BYTES }),
-    });
+    dispatcher = await openDispatcher(url, env);
+    for (const signal of [deadline, options.signal]) signal?.throwIfAborted();
     const headers = { 'user-agent': 'loginwatch', ...basicAuthentication(url), ...options.headers };
     const reply = await dispatcher.request({
       origin: url.origin,
@@ -101,8 +99,7 @@ export function parseRetryAfter(header: string | undefined, now = Date.now()): n
 /** Checks that a server is there without asking anything of it: any request might set off a webhook. Throws only HttpError. */
 export async function canConnect(address: string, env: NodeJS.ProcessEnv): Promise<void> {
   const url = new URL(address);
-  const { httpProxy, httpsProxy } = proxyOptions(url, env);
-  if (httpProxy || httpsProxy) {
+  if (proxyFor(url, env)) {
     // Only a request tells what lies behind a proxy.
     const { status } = await request(url.origin, { method: 'HEAD', env });
     if ([407, 502, 503, 504].includes(status)) throw new HttpError(`status ${status} through the proxy`);
@@ -111,26 +108,31 @@ export async function canConnect(address: string, env: NodeJS.ProcessEnv): Promi
   const { buildConnector } = await import('undici');
   await new Promise<void>((resolve, reject) => {
     const { host, hostname, protocol, port } = url;
-    buildConnector({})({ host, hostname: hostname.replace(/^\[|\]$/g, ''), protocol, port }, (error, socket) => {
-      socket?.destroy();
-      if (error) reject(new HttpError(describeFailure(error)));
-      else resolve();
-    });
+    buildConnector(tlsOptions(env))(
+      { host, hostname: hostname.replace(/^\[|\]$/g, ''), protocol, port },
+      (error, socket) => {
+        socket?.destroy();
+        if (error) reject(new HttpError(describeFailure(error)));
+        else resolve();
+      },
+    );
   });
 }
 
-function proxyOptions(url: URL, env: NodeJS.ProcessEnv) {
-  const variable = (name: string) => env[name] || env[name.toUpperCase()] || '';
-  // A proxy's loopback is not ours.
-  const proxy = (name: string) =>
-    variable(name) && !isLoopback(url.hostname) ? withScheme(variable(name), 'http') : '';
-  return {
-    httpProxy: proxy('http_proxy'),
-    httpsProxy: proxy('https_proxy'),
-    noProxy: variable('no_proxy'),
+async function openDispatcher(url: URL, env: NodeJS.ProcessEnv): Promise<Dispatcher> {
+  const { Client, ProxyAgent } = await import('undici');
+  const limit = { maxResponseSize: MAX_BODY_BYTES };
+  const proxy = proxyFor(url, env);
+  if (!proxy) return new Client(url.origin, { ...limit, connect: tlsOptions(env) });
+  return new ProxyAgent({
+    uri: proxy.href,
+    proxyTls: trustOptions(env),
+    requestTls: tlsOptions(env),
     // Many proxies tunnel only to port 443.
     proxyTunnel: false,
-  };
+    // As a plain option, the limit would not reach a request that is not tunnelled.
+    factory: (origin, given) => new Client(origin, { ...given, ...limit }),
+  });
 }
 
 function basicAuthentication({ username, password }: URL): Record<string, string> {

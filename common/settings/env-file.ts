@@ -34,8 +34,10 @@ export function parseEnvFile(bytes: Uint8Array): EnvFile {
     }
 
     let parsed = readValue(name, written);
-    if ('unclosed' in parsed && name !== 'LOGIN_PASSWORD') {
-      const more = continuation(lines.slice(index + 1), written.trim().charAt(0));
+    const isBarePem = /^\s*-----BEGIN /.test(written);
+    if (('unclosed' in parsed || isBarePem) && name !== 'LOGIN_PASSWORD') {
+      const rest = lines.slice(index + 1);
+      const more = isBarePem ? pemContinuation(rest) : continuation(rest, written.trim().charAt(0));
       parsed = readValue(name, [written, ...more].join('\n'));
       index += more.length;
     }
@@ -56,6 +58,13 @@ export function parseEnvFile(bytes: Uint8Array): EnvFile {
 function continuation(lines: string[], quote: string): string[] {
   const more = lines.slice(0, lines.findIndex((line) => line.trimEnd().endsWith(quote)) + 1);
   return more.some((line) => NEXT_SETTING.test(line) || /^\s*#/.test(line)) ? [] : more;
+}
+
+/** The further lines of PEM text that was pasted without quotes. */
+function pemContinuation(lines: string[]): string[] {
+  const end = lines.findIndex((line) => !/^\s*(-----[A-Z\d ]+-----|[a-zA-Z\d+/]*={0,2})\s*$/.test(line));
+  const more = end < 0 ? lines : lines.slice(0, end);
+  return more.slice(0, more.findLastIndex((line) => line.includes('-----END ')) + 1);
 }
 
 /** A value, or why the line can be read in more than one way. Both texts follow "line 3". */

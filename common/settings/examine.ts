@@ -5,6 +5,7 @@ import { MINUTE, SECOND } from '../duration.js';
 import { isLoopback } from '../url.js';
 import { isSessionCookie } from '../cookies.js';
 import { findMistyped } from './mistyped.js';
+import { networkWarnings, unpairedCertificate, withTidyPem } from './network-checks.js';
 import type { Problem } from './problems.js';
 import { isSettingName, SETTING_NAMES, settingsSchema, type GeneralSettings, type Values } from './schema.js';
 import { gatherVariables, type Source } from './variables.js';
@@ -28,7 +29,8 @@ export function examineSettings(source: Source, purpose: 'login' | 'general'): E
   const { values, invalid } = parseValues(variables);
   const found = [...gathered.problems, ...mistyped.problems, ...invalid, ...tooFrequent(values)];
   const unreported = ({ name }: Problem) => !found.some((other) => other.name.replace(/_FILE$/, '') === name);
-  const problems = [...found, ...(purpose === 'login' ? missing(values).filter(unreported) : [])].map((problem) =>
+  const lacking = [...(purpose === 'login' ? missing(values) : []), ...unpairedCertificate(values)].filter(unreported);
+  const problems = [...found, ...lacking].map((problem) =>
     isSettingName(problem.name) && QUOTABLE.test(problem.name)
       ? { ...problem, value: variables[problem.name] }
       : problem,
@@ -36,13 +38,21 @@ export function examineSettings(source: Source, purpose: 'login' | 'general'): E
 
   const env = source.env ?? process.env;
   const WATCH_DIR = resolve(values.WATCH_DIR.replace(/^~(?=$|[/\\])/, homedir));
-  const HANDOFF_WAIT = values.HANDOFF_WAIT ?? (isAttended(values, variables) ? 3 * MINUTE : 0);
-  const warnings = [...gathered.warnings, ...mistyped.warnings, ...likelyMistakes(values, env)];
+  const HANDOFF_WAIT =
+    values.HANDOFF_WAIT ?? (values.LIVE_VIEW || isOnDesktop({ ...values, variables }) ? 3 * MINUTE : 0);
+  const WATCH_KEEP_AWAKE = values.WATCH_KEEP_AWAKE ?? (values.WATCH_MODE === 'until-up' && hasDesktop(variables));
+  const LOGIN_PASSWORD = values.LOGIN_PASSWORDLESS ? undefined : values.LOGIN_PASSWORD;
+  const warnings = [
+    ...gathered.warnings,
+    ...mistyped.warnings,
+    ...likelyMistakes(values, env),
+    ...networkWarnings(values, variables),
+  ];
   // A child may have another folder and a display of its own, so these two are settled here.
-  const pinned = { ...variables, WATCH_DIR, HANDOFF_WAIT: `${HANDOFF_WAIT}ms` };
+  const settled = { ...withTidyPem(variables, values), WATCH_DIR, HANDOFF_WAIT: `${HANDOFF_WAIT}ms` };
   const inEnvironment = problems.some(({ name }) => name === path || (env[name] && !fromFile.has(name)));
   return {
-    settings: { ...values, WATCH_DIR, HANDOFF_WAIT, variables: pinned, warnings },
+    settings: { ...values, LOGIN_PASSWORD, WATCH_DIR, WATCH_KEEP_AWAKE, HANDOFF_WAIT, variables: settled, warnings },
     problems,
     file: inEnvironment ? undefined : path,
   };
@@ -87,16 +97,17 @@ function tooFrequent({ LOGIN_URL, WATCH_EVERY, WATCH_PROBE_EVERY }: Values): Pro
   ].filter((problem) => problem !== false);
 }
 
-function missing({ LOGIN_URL, LOGIN_PASSWORD, VISION, ANTHROPIC_API_KEY }: Values): Problem[] {
+function missing({ LOGIN_URL, LOGIN_PASSWORD, LOGIN_PASSWORDLESS, VISION, ANTHROPIC_API_KEY }: Values): Problem[] {
   return [
     !LOGIN_URL && {
       name: 'LOGIN_URL',
       fix: 'is required; set it to the address of the login page, or run "loginwatch init"',
     },
-    !LOGIN_PASSWORD && {
-      name: 'LOGIN_PASSWORD',
-      fix: 'is required; set it, or put it in a file and set LOGIN_PASSWORD_FILE',
-    },
+    !LOGIN_PASSWORD &&
+      !LOGIN_PASSWORDLESS && {
+        name: 'LOGIN_PASSWORD',
+        fix: 'is required; set it, or put it in a file and set LOGIN_PASSWORD_FILE',
+      },
     VISION &&
       !ANTHROPIC_API_KEY && {
         name: 'ANTHROPIC_API_KEY',
@@ -105,10 +116,15 @@ function missing({ LOGIN_URL, LOGIN_PASSWORD, VISION, ANTHROPIC_API_KEY }: Value
   ].filter((problem) => problem !== false);
 }
 
-function likelyMistakes({ LOGIN_KEEP_COOKIES }: Values, env: NodeJS.ProcessEnv): string[] {
+function likelyMistakes(
+  { LOGIN_KEEP_COOKIES, LOGIN_PASSWORD, LOGIN_PASSWORDLESS }: Values,
+  env: NodeJS.ProcessEnv,
+): string[] {
   const warnings = LOGIN_KEEP_COOKIES.filter(isSessionCookie).map(
     (name) => `LOGIN_KEEP_COOKIES names ${name}, a session cookie. It is not kept: each attempt must sign in afresh.`,
   );
+  if (LOGIN_PASSWORDLESS && LOGIN_PASSWORD)
+    warnings.push('LOGIN_PASSWORD is not used, since LOGIN_PASSWORDLESS is set.');
   // "docker run --env-file" keeps them.
   if (/^(['"]).*\1$/.test(env.LOGIN_PASSWORD ?? '')) {
     warnings.push('LOGIN_PASSWORD has quotes round it in the environment, and they are sent as part of it.');
@@ -116,8 +132,11 @@ function likelyMistakes({ LOGIN_KEEP_COOKIES }: Values, env: NodeJS.ProcessEnv):
   return warnings;
 }
 
-/** Whether a person could see the browser. */
-function isAttended(values: Values, { DISPLAY, WAYLAND_DISPLAY }: Record<string, string>): boolean {
-  const onDesktop = ['darwin', 'win32'].includes(process.platform) || !!DISPLAY || !!WAYLAND_DISPLAY;
-  return values.LIVE_VIEW || (onDesktop && (!values.BROWSER_HEADLESS || !!values.BROWSER_CDP_URL));
+/** Whether a person at this machine could see the browser's own window. */
+export function isOnDesktop(settings: Values & Pick<GeneralSettings, 'variables'>): boolean {
+  return hasDesktop(settings.variables) && (!settings.BROWSER_HEADLESS || !!settings.BROWSER_CDP_URL);
+}
+
+function hasDesktop({ DISPLAY, WAYLAND_DISPLAY }: Record<string, string>): boolean {
+  return ['darwin', 'win32'].includes(process.platform) || !!DISPLAY || !!WAYLAND_DISPLAY;
 }

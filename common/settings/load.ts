@@ -7,8 +7,8 @@ import { gatherVariables, type Source } from './variables.js';
 /** Throws one UsageError that lists every problem. */
 export function loadSettings(source: Source = {}): Settings {
   const examination = examineSettings(source, 'login');
-  const { LOGIN_URL, LOGIN_PASSWORD } = examination.settings;
-  if (examination.problems.length > 0 || !LOGIN_URL || !LOGIN_PASSWORD) throw settingsError(examination);
+  const { LOGIN_URL, LOGIN_PASSWORD = '' } = examination.settings;
+  if (examination.problems.length > 0 || !LOGIN_URL) throw settingsError(examination);
   return { ...examination.settings, LOGIN_URL, LOGIN_PASSWORD };
 }
 

@@ -6,6 +6,8 @@ import type { Gathered } from './variables.js';
 const KNOWN: string[] = [...SETTING_NAMES, ...NAMES_WITH_FILE.map((name) => `${name}_FILE`)];
 /** A slip in one of these means a wrong login or a lost alert. */
 const VITAL = /^(LOGIN|WATCH|ALERTS?)_/i;
+/** Newer than the first release, so a flow's own variable may have had a name close to one of these all along. */
+const NEWER = /^LOGIN_(FIELDS|SIGN_OUT|PASSWORDLESS)|^WATCH_(KEEP_AWAKE|NAME|FLOW|CONCURRENCY|SLOW|QUIET|REMIND_EVERY)/;
 const OURS = /^(LOGIN|WATCH|ALERTS?|HEARTBEAT|BROWSER|HANDOFF|VISION|STATUS)_/i;
 const SYNONYMS: [RegExp, string][] = [
   [/^LOGIN_(USER|NAME|E?_?MAIL)$/, 'LOGIN_USERNAME'],
@@ -28,7 +30,7 @@ export function findMistyped({ variables, fromFile }: Gathered): { problems: Pro
     if (KNOWN.includes(name) || !(fromFile.has(name) || OURS.test(name))) continue;
     const meant = closest(name.toUpperCase());
     const isMissing = meant !== undefined && !variables[meant.replace(/_FILE$/, '')];
-    if (isMissing && VITAL.test(meant)) {
+    if (isMissing && VITAL.test(meant) && !NEWER.test(meant)) {
       problems.push({ name, fix: `is not a setting; did you mean ${meant}?` });
     } else if (meant && (isMissing || OURS.test(name))) {
       warnings.push(`${name} is not a setting; did you mean ${meant}?`);

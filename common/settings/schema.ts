@@ -2,6 +2,8 @@ import { isIP } from 'node:net';
 import * as z from 'zod';
 import { MINUTE, SECOND } from '../duration.js';
 import { readAlertUrls } from './alert-url.js';
+import { readAuthorities, readCertificates, readPrivateKey } from './pem.js';
+import { readQuietWindows } from './quiet-windows.js';
 import {
   flag,
   orOff,
@@ -47,6 +49,7 @@ export const settingsSchema = z.object({
   LOGIN_URL: address('https://example.com/login').optional(),
   LOGIN_USERNAME: oneLine.optional(),
   LOGIN_PASSWORD: oneLine.optional(),
+  LOGIN_PASSWORDLESS: flag.default(false),
   LOGIN_TOTP_SECRET: reader(readTotpSecret).optional(),
   LOGIN_SUCCESS_URL: text.optional(),
   LOGIN_SUCCESS_TEXT: text.optional(),
@@ -60,6 +63,9 @@ export const settingsSchema = z.object({
   LOGIN_SIGN_OUT: flag.default(false),
   LOGIN_KEEP_COOKIES: cookieNames.default([]),
   LOGIN_HEADERS: reader(readHeaders).default({}),
+  TLS_CA: reader(readAuthorities).optional(),
+  TLS_CLIENT_CERT: reader(readCertificates).optional(),
+  TLS_CLIENT_KEY: reader(readPrivateKey).optional(),
   ALERT_URL: reader(readAlertUrls).default([]),
   ALERT_SIGNING_SECRET: signingSecret.optional(),
   HEARTBEAT_URL: address('https://hc-ping.com/your-check').optional(),
@@ -74,6 +80,13 @@ export const settingsSchema = z.object({
   ),
   WATCH_PROBE_EVERY: reader(orOff((value) => readDuration(value, '30s, or off', 1))).default(30 * SECOND),
   WATCH_DIR: text.default('.loginwatch'),
+  WATCH_KEEP_AWAKE: flag.optional(),
+  WATCH_NAME: text.regex(/^\P{Cc}{1,80}$/u, 'must be one line of at most 80 characters').optional(),
+  WATCH_FLOW: text.optional(),
+  WATCH_CONCURRENCY: reader((value) => readCount(value, 'must be a whole number from 1, such as 2', 1)).default(2),
+  WATCH_SLOW: reader((value) => readDuration(value, '10s', 1)).optional(),
+  WATCH_QUIET: reader(readQuietWindows).default([]),
+  WATCH_REMIND_EVERY: reader((value) => readDuration(value, '1h')).optional(),
   BROWSER_PATH: text.optional(),
   BROWSER_HEADLESS: flag.default(false),
   BROWSER_STEALTH: flag.default(true),
@@ -85,6 +98,7 @@ export const settingsSchema = z.object({
   VISION_DAILY_CALLS: reader((value) => readCount(value, 'must be a whole number, such as 50')).default(50),
   ANTHROPIC_API_KEY: text.optional(),
   ANTHROPIC_BASE_URL: address('https://api.anthropic.com').optional(),
+  ANTHROPIC_WORKSPACE_ID: oneWord.optional(),
   STATUS_HOST: host.default('127.0.0.1'),
   STATUS_PORT: reader((value) =>
     readCount(value, 'must be a port up to 65535, or 0 for a free one', 0, 65_535),
@@ -103,6 +117,7 @@ export const SECRET_NAMES: SettingName[] = [
   'LOGIN_TOTP_SECRET',
   'LOGIN_FIELDS',
   'LOGIN_HEADERS',
+  'TLS_CLIENT_KEY',
   'ALERT_URL',
   'ALERT_SIGNING_SECRET',
   'HEARTBEAT_URL',
@@ -112,17 +127,25 @@ export const SECRET_NAMES: SettingName[] = [
 ];
 
 /** Each may be given as NAME_FILE instead. */
-export const NAMES_WITH_FILE: SettingName[] = [...SECRET_NAMES, 'LOGIN_URL', 'LOGIN_USERNAME'];
+export const NAMES_WITH_FILE: SettingName[] = [
+  ...SECRET_NAMES,
+  'LOGIN_URL',
+  'LOGIN_USERNAME',
+  'TLS_CA',
+  'TLS_CLIENT_CERT',
+];
 
 /** Settings for a command that does not sign in. WATCH_DIR is absolute. */
 export type GeneralSettings = Values & {
   HANDOFF_WAIT: number;
+  WATCH_KEEP_AWAKE: boolean;
   /** The environment laid over the env file, with _FILE twins read: all that a child process or a flow needs. */
   variables: Record<string, string>;
   /** Sentences on what looks wrong but does not stop a command, for the command to print. */
   warnings: string[];
 };
 
+/** LOGIN_PASSWORD is empty with LOGIN_PASSWORDLESS, and only then. */
 export type Settings = GeneralSettings & { LOGIN_URL: string; LOGIN_PASSWORD: string };
 
 export function isSettingName(name: string): name is SettingName {

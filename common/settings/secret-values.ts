@@ -26,6 +26,9 @@ export function secretValues(settings: GeneralSettings): string[] {
   ].filter((part) => part && part.length >= SHORTEST_PART && !LOGIN_URL.includes(part) && part !== LOGIN_USERNAME);
   const whole = [
     settings.LOGIN_PASSWORD,
+    variables.LOGIN_PASSWORD,
+    // Without its BEGIN and END lines, which are no secret.
+    settings.TLS_CLIENT_KEY?.replace(/-----.*-----/g, '').trim(),
     LOGIN_TOTP_SECRET,
     variables.LOGIN_TOTP_SECRET,
     ALERT_SIGNING_SECRET,

@@ -16,10 +16,10 @@ export function decode(bytes: Uint8Array): string {
 }
 
 /** What a NAME_FILE variable points at, without its final line end. The path is never shown: it may be the secret itself. */
-export function readSecretFile(path: string): { value: string } | { fix: string } {
+export function readSecretFile(path: string, ifNotText = 'save it as UTF-8'): { value: string } | { fix: string } {
   try {
     const text = decode(readFileSync(path));
-    if (UNREADABLE.test(text)) return { fix: 'names a file that is not text; save it as UTF-8' };
+    if (UNREADABLE.test(text)) return { fix: `names a file that is not text; ${ifNotText}` };
     return { value: text.replace(/\r?\n$/, '') };
   } catch (error) {
     return { fix: `names a file that ${whyUnreadable(error)}; give the path of a file that holds the value` };

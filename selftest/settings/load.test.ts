@@ -5,6 +5,7 @@ import { examineSettings } from '../../common/settings/examine.js';
 import { hasLoginSettings, loadGeneralSettings, loadSettings } from '../../common/settings/load.js';
 import { SETTING_NAMES } from '../../common/settings/schema.js';
 import { namedSecret } from '../../common/settings/secret-values.js';
+import { gatherVariables } from '../../common/settings/variables.js';
 import { ROOT } from '../support/process.js';
 import { test } from '../support/test.js';
 
@@ -42,6 +43,10 @@ test('reads each kind of value', () => {
     ['WATCH_MODE', 'Forever', 'forever'],
     ['WATCH_MAX_REJECTIONS', 'OFF', 'off'],
     ['WATCH_PROBE_EVERY', 'off', 'off'],
+    ['WATCH_CONCURRENCY', '4', 4],
+    ['WATCH_SLOW', '500ms', 500],
+    ['WATCH_REMIND_EVERY', '2h', 7_200_000],
+    ['LOGIN_FIELDS', '{"Account": 77, "terms": true}', { Account: '77', terms: true }],
     ['BROWSER_STEALTH', 'No', false],
     ['BROWSER_CDP_URL', 'localhost:9222', 'http://localhost:9222'],
     ['HANDOFF_WAIT', '0s', 0],
@@ -76,6 +81,10 @@ test('refuses each kind of mistake with its fix', () => {
     ['WATCH_EVERY', '30s', 'at least 1m'],
     ['WATCH_MODE', 'once', 'until-up or forever'],
     ['WATCH_MAX_REJECTIONS', '0', 'or off'],
+    ['WATCH_CONCURRENCY', '0', 'from 1'],
+    ['WATCH_QUIET', 'at night', 'such as'],
+    ['WATCH_NAME', 'a'.repeat(81), '80 characters'],
+    ['LOGIN_FIELDS', 'Account=77', 'JSON'],
     ['VISION', 'maybe', 'true or false'],
     ['STATUS_HOST', '0.0.0.0:80', 'STATUS_PORT'],
     ['STATUS_PORT', '70000', '65535'],
@@ -95,6 +104,13 @@ test('rules that span settings', () => {
   expect(load({ ANTHROPIC_API_KEY: 'key' }).VISION).toBe(false);
   const waits = [{ DISPLAY: ':0' }, { LIVE_VIEW: 'true' }, { DISPLAY: ':0', BROWSER_HEADLESS: 'true' }];
   expect(waits.map((env) => load(env).HANDOFF_WAIT)).toEqual([180_000, 180_000, 0]);
+  const awake = [{}, { WATCH_MODE: 'forever' }, { WATCH_KEEP_AWAKE: 'false' }];
+  expect(awake.map((env) => load({ DISPLAY: ':0', ...env }).WATCH_KEEP_AWAKE)).toEqual([true, false, false]);
+  expect(load({ LOGIN_PASSWORDLESS: 'true', LOGIN_PASSWORD: '' })).toMatchObject({ LOGIN_PASSWORD: '', warnings: [] });
+  expect(load({ LOGIN_PASSWORDLESS: 'true' })).toMatchObject({
+    LOGIN_PASSWORD: '',
+    warnings: [expect.stringContaining('is not used')],
+  });
 });
 
 test('credentials leave LOGIN_URL, as the account or for a gate in front of it', () => {
@@ -118,6 +134,33 @@ test('the environment wins over the file, and its variables alone load the same 
   const settings = loadSettings({ env, envFile });
   expect(settings).toMatchObject({ LOGIN_PASSWORD: ' "new" ', WATCH_EVERY: 60_000, WATCH_MODE: 'forever' });
   expect(loadSettings({ env: settings.variables, envFile: false })).toEqual(settings);
+});
+
+test('a shared file lies under the env file, and pinned values over everything', ({ folder }) => {
+  const password = save(folder, 'pw', 'own');
+  const sharedFile = save(folder, '.env', 'LOGIN_PASSWORD=shared\nLOGIN_USERNAME=ann\nWATCH_EVERY=10m\nWATCH_SLOW=9s');
+  const envFile = save(folder, 'a.env', `LOGIN_URL=shop.test\nLOGIN_PASSWORD_FILE=${password}\nWATCH_EVERY=2m`);
+  const source = { env: { WATCH_NAME: 'all' }, envFile, sharedFile, pinned: { WATCH_NAME: 'a', LOGIN_USERNAME: '' } };
+  const settings = loadSettings(source);
+  expect(settings).toMatchObject({ LOGIN_PASSWORD: 'own', WATCH_EVERY: 120_000, WATCH_SLOW: 9000, WATCH_NAME: 'a' });
+  expect(settings.LOGIN_USERNAME).toBeUndefined();
+  expect(gatherVariables(source).files).toEqual([envFile, sharedFile, password]);
+  save(folder, '.env', 'stray');
+  expect(() => loadSettings(source)).toThrow(`start it with # (in ${sharedFile})`);
+});
+
+test('a name close to a newer setting stays usable by a flow', () => {
+  const names = [
+    'LOGIN_FIELD',
+    'LOGIN_SIGNOUT',
+    'WATCH_TIME',
+    'WATCH_NAMES',
+    'WATCH_FLOWS',
+    'WATCH_SHOW',
+    'WATCH_QUIT',
+  ];
+  const { warnings } = load(Object.fromEntries(names.map((name) => [name, 'a'])));
+  expect(warnings).toEqual(names.map((name) => expect.stringMatching(`^${name} is not a setting; did you mean`)));
 });
 
 test('_FILE twins, of settings and of the secrets of a flow', ({ folder }) => {
