@@ -2,10 +2,10 @@ import { chromium, type Browser, type BrowserType, type LaunchOptions } from '@p
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { launchTrusting } from './internals/certificates.js';
 import { CHROME_FLAGS } from './internals/chrome-flags.js';
 import { isSandboxFailure } from './internals/launch-errors.js';
-import { isDebugging } from './internals/variables.js';
-import { findDisplay, startXvfb, type Xvfb } from '../system/display.js';
+import { findDisplay, startXvfb, type Display, type Xvfb } from '../system/display.js';
 import { findBrowser } from './find-browser.js';
 
 export interface ChromeOptions {
@@ -13,6 +13,12 @@ export interface ChromeOptions {
   path?: string;
   headless: boolean;
   stealth: boolean;
+  /** Shows the window, whatever `headless` says. Otherwise it stays off the screen until a hand-off. */
+  inView?: boolean;
+  /** PEM certificates to trust besides the usual ones. */
+  authorities?: string;
+  /** Further flags. */
+  args?: string[];
 }
 
 /** There is no browser, or nowhere to show it: trying again will not help. */
@@ -24,10 +30,12 @@ export class NoBrowserError extends Error {
 const INHERITED =
   /^(PATH|HOME|USER|LOGNAME|LANG|LANGUAGE|TZ|TMPDIR|TEMP|TMP|DISPLAY|XAUTHORITY|WAYLAND_DISPLAY|DESKTOP_SESSION|CHROME_DEVEL_SANDBOX|(LC|XDG|DBUS|FONTCONFIG|LD|GTK|GDK|SSL_CERT)_\w+|(HTTPS?|ALL|NO)_PROXY|SYSTEM(ROOT|DRIVE)|WINDIR|USERPROFILE|(LOCAL)?APPDATA|PROGRAM(FILES.*|DATA))$/i;
 
-const OFF_SCREEN = '--window-position=-32000,-32000';
+const unsandboxed = new WeakSet<Browser>();
 
 /** Starts Chrome, on an Xvfb of its own when Linux has no display. `close()` ends both. */
-export async function launchChrome({ path, headless, stealth }: ChromeOptions): Promise<Browser> {
+export async function launchChrome(options: ChromeOptions): Promise<Browser> {
+  const { path, stealth, authorities, args = [], inView = false } = options;
+  const headless = options.headless && !inView;
   const executablePath = findBrowser(path);
   if (!executablePath) throw new NoBrowserError(noBrowser(path));
   const display = headless ? undefined : findDisplay();
@@ -52,23 +60,36 @@ export async function launchChrome({ path, headless, stealth }: ChromeOptions): 
     // In this process too, so that a hand-off can name the display.
     Object.assign(process.env, xvfb?.env);
     const launcher = stealth ? (await import('./stealth.js')).stealthChromium() : chromium;
-    const browser = await launchSandboxed(launcher, {
+    const launchOptions = {
       executablePath,
       headless,
-      args: [...CHROME_FLAGS, display?.kind === 'desktop' && !isDebugging() ? OFF_SCREEN : '--window-position=0,0'],
+      args: [...CHROME_FLAGS, ...windowFlags(display, inView, process.env), ...args],
       env: {
         ...Object.fromEntries(Object.entries(process.env).filter(([name]) => INHERITED.test(name))),
         // A crash dump holds the page's memory, and would stay in the user's home.
         BREAKPAD_DUMP_LOCATION: folder,
       },
-    });
+    };
+    const browser = await launchTrusting(authorities, () => launchSandboxed(launcher, launchOptions));
     const close = browser.close.bind(browser);
-    browser.close = (options) => close(options).finally(cleanUp);
+    browser.close = (reason) => close(reason).finally(cleanUp);
     return browser;
   } catch (error) {
     await cleanUp();
     throw error;
   }
+}
+
+/** Whether `launchChrome` had to start this browser without Chrome's sandbox. */
+export function lacksSandbox(browser: Browser): boolean {
+  return unsandboxed.has(browser);
+}
+
+/** Where the window goes. Wayland ignores positions, so Chrome is sent to X11 wherever there is one, XWayland too. */
+export function windowFlags(display: Display | undefined, inView: boolean, env: NodeJS.ProcessEnv): string[] {
+  const position = `--window-position=${display?.kind === 'desktop' && !inView ? '-32000,-32000' : '0,0'}`;
+  if (!display || process.platform !== 'linux') return [position];
+  return [position, `--ozone-platform=${env.DISPLAY ? 'x11' : 'wayland'}`];
 }
 
 /** The sandbox cannot work for root, nor where the kernel or a container denies it namespaces. */
@@ -80,7 +101,9 @@ async function launchSandboxed(launcher: Pick<BrowserType, 'launch'>, options: L
       if (!isSandboxFailure(error)) throw error;
     }
   }
-  return launcher.launch(options);
+  const browser = await launcher.launch(options);
+  unsandboxed.add(browser);
+  return browser;
 }
 
 function noBrowser(path?: string): string {

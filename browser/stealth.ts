@@ -2,51 +2,31 @@ import { chromium, type BrowserType } from '@playwright/test';
 import { addExtra } from 'playwright-extra';
 import stealth from 'puppeteer-extra-plugin-stealth';
 
-/** What the user agent evasion uses of a page. */
-interface PluginPage {
-  browser(): unknown;
-  _client(): { send(method: string, params: object): Promise<unknown> };
-}
-interface Evasion {
-  name: string;
-  onPageCreated(page: PluginPage): Promise<void>;
-}
+const TURNED_OFF = [
+  // These report another browser than the real one. Workers and other sites' frames still see the real one,
+  // and Turnstile takes the mismatch for a final error.
+  'user-agent-override',
+  'webgl.vendor',
+  'navigator.hardwareConcurrency',
+  'navigator.languages',
+  'navigator.permissions',
+  'navigator.vendor',
+  'media.codecs',
+  'chrome.runtime',
+  // This empties a frame whose srcdoc is set by script.
+  'iframe.contentWindow',
+];
 
-/** Chromium with the stealth plugin's evasions as shipped. */
+/** Chromium with those of the stealth plugin's evasions that leave the browser consistent about itself. */
 export function stealthChromium(): Pick<BrowserType, 'launch'> {
-  const launcher = addExtra(chromium).use(stealth());
+  const plugin = stealth();
+  for (const evasion of TURNED_OFF) plugin.enabledEvasions.delete(evasion);
+  const launcher = addExtra(chromium).use(plugin);
   const { plugins } = launcher;
-  // This helper would only write a profile that Playwright never uses, and not always remove it.
-  const name = 'user-preferences';
-  plugins.setDependencyResolution(name, () => ({ name, _isPuppeteerExtraPlugin: true }));
   const warn = plugins.onPluginError.bind(plugins);
-  plugins.onPluginError = (plugin, method, error) => {
-    if (!error.message.includes('closed')) warn(plugin, method, error);
+  plugins.onPluginError = (source, method, error) => {
+    // A page may close while the plugin is still setting it up.
+    if (!error.message.includes('closed')) warn(source, method, error);
   };
-  return {
-    async launch(options) {
-      const browser = await launcher.launch(options);
-      // The evasions are loaded by the launch.
-      (plugins.list as unknown as Evasion[]).filter(({ name }) => name.endsWith('user-agent-override')).forEach(guard);
-      return browser;
-    },
-  };
-}
-
-/** This evasion does not await its command, so a page that closes at once would end the process. */
-function guard(evasion: Evasion): void {
-  const onPageCreated = evasion.onPageCreated.bind(evasion);
-  // playwright-extra catches only what an async function throws.
-  evasion.onPageCreated = async (page) => {
-    await onPageCreated({
-      browser: () => page.browser(),
-      _client: () => ({
-        send: (method, params) =>
-          page
-            ._client()
-            .send(method, params)
-            .catch(() => undefined),
-      }),
-    });
-  };
+  return launcher;
 }

@@ -1,47 +1,83 @@
+import type { Browser } from '@playwright/test';
 import { plainLine } from '../common/plain-text.js';
 import { examineSettings, type Examination } from '../common/settings/examine.js';
 import { problemLines } from '../common/settings/problems.js';
-import { checkChannels, checkSite } from './doctor/addresses.js';
+import type { GeneralSettings } from '../common/settings/schema.js';
 import { checkBrowser } from './doctor/browser.js';
+import { checkChannels } from './doctor/channels.js';
 import type { Finding } from './doctor/finding.js';
 import { checkFolder, isShared } from './doctor/folder.js';
+import { checkSite } from './doctor/site.js';
 import { EXIT } from './exit-codes.js';
 import type { Invocation } from './invocation.js';
 
 const PROBLEM_FOUND = 1;
 
-export async function run({ envFile }: Invocation): Promise<number> {
-  const examination = examineSettings({ envFile }, 'login');
-  const { settings } = examination;
-  const checks: Record<string, () => Finding | Finding[] | Promise<Finding | Finding[]>> = {
-    settings: () => checkSettings(examination),
-    browser: () => checkBrowser(settings),
-    folder: () => checkFolder(settings.WATCH_DIR),
-    site: () => checkSite(settings),
-    alerts: () => checkChannels(settings),
-  };
+/** What the logins of a folder have in common is checked once. */
+interface Done {
+  /** By the settings that they were opened with. Undefined for one that did not start. */
+  browsers: Map<string, Browser | undefined>;
+  channels: Set<string>;
+}
 
-  let problems = 0;
-  for (const [subject, check] of Object.entries(checks)) {
-    const findings = await Promise.resolve()
-      .then(check)
-      .catch((error: unknown): Finding => ({
-        subject,
-        state: 'problem',
-        text: plainLine((error as Error).message, 500),
-      }));
-    for (const finding of [findings].flat()) {
-      console.log(`${finding.state.padEnd(9)}${finding.subject.padEnd(11)}${finding.text}`);
-      if (finding.state === 'problem') problems++;
+export async function run(invocation: Invocation): Promise<number> {
+  const done: Done = { browsers: new Map(), channels: new Set() };
+  const problems: Finding[] = [];
+  try {
+    for (const [subject, check] of Object.entries(checksOf(invocation, done))) {
+      const findings = await findingsOf(subject, check);
+      for (const { state, subject, text } of findings) console.log(`${state.padEnd(9)}${subject.padEnd(11)}${text}`);
+      problems.push(...findings.filter(({ state }) => state === 'problem'));
     }
+  } finally {
+    for (const browser of done.browsers.values()) await browser?.close();
   }
 
-  if (problems === 0) {
+  if (problems.length === 0) {
     console.log('\nAll is in order. "loginwatch check" tries the login, and "loginwatch alert-test" the alerts.');
     return 0;
   }
-  console.log(`\n${problems === 1 ? '1 problem' : `${problems} problems`} to fix.`);
-  return examination.problems.length > 0 ? EXIT.usage : PROBLEM_FOUND;
+  console.log(`\n${problems.length === 1 ? '1 problem' : `${problems.length} problems`} to fix.`);
+  return problems.some(({ subject }) => subject === 'settings') ? EXIT.usage : PROBLEM_FOUND;
+}
+
+type Check = () => Finding[] | Promise<Finding[]>;
+
+function checksOf({ envFile }: Invocation, { browsers, channels }: Done): Record<string, Check> {
+  const examination = examineSettings({ envFile }, 'login');
+  const { settings } = examination;
+  const browserKey = browserKeyOf(settings);
+  const channelsKey = JSON.stringify([settings.ALERT_URL, settings.HEARTBEAT_URL]);
+  return {
+    settings: () => checkSettings(examination),
+    browser: async () => {
+      if (browsers.has(browserKey)) return [];
+      const { browser, findings } = await checkBrowser(settings);
+      browsers.set(browserKey, browser);
+      return findings;
+    },
+    folder: () => [checkFolder(settings.WATCH_DIR)],
+    site: () => checkSite(settings, browsers.get(browserKey)),
+    alerts: () => {
+      if (channels.has(channelsKey)) return [];
+      channels.add(channelsKey);
+      return checkChannels(settings);
+    },
+  };
+}
+
+function browserKeyOf(settings: GeneralSettings): string {
+  const { BROWSER_PATH, BROWSER_HEADLESS, BROWSER_STEALTH, BROWSER_CDP_URL, TLS_CA, LIVE_VIEW } = settings;
+  return JSON.stringify([BROWSER_PATH, BROWSER_HEADLESS, BROWSER_STEALTH, BROWSER_CDP_URL, TLS_CA, LIVE_VIEW]);
+}
+
+/** A check that throws is a problem, and the others still run. */
+async function findingsOf(subject: string, check: Check): Promise<Finding[]> {
+  try {
+    return await check();
+  } catch (error) {
+    return [{ subject, state: 'problem', text: plainLine((error as Error).message, 500) }];
+  }
 }
 
 function checkSettings({ problems, settings, file }: Examination): Finding[] {

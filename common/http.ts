@@ -1,5 +1,5 @@
 import { unescape } from 'node:querystring';
-import type { Dispatcher } from 'undici';
+import type { Client, Dispatcher } from 'undici';
 import { formatDuration, SECOND } from './duration.js';
 import { proxyFor, tlsOptions, trustOptions } from './network.js';
 import { within } from './wait.js';
@@ -43,6 +43,14 @@ export interface HttpReply {
 /** No reply came. The message is a plain clause that never holds the URL, which may be a secret. */
 export class HttpError extends Error {
   override name = 'HttpError';
+
+  constructor(
+    message: string,
+    /** Node's or undici's code, or PROXY_407 and the like for a proxy's own refusal. */
+    readonly code = '',
+  ) {
+    super(message);
+  }
 }
 
 /** One request, whose redirect is not followed. `user:pass@` becomes Basic authentication. Throws only HttpError. */
@@ -75,7 +83,7 @@ export async function request(address: string | URL, options: HttpRequest = {}):
         )) ?? '',
     };
   } catch (error) {
-    throw new HttpError(deadline.aborted ? `no reply within ${formatDuration(timeoutMs)}` : describeFailure(error));
+    throw deadline.aborted ? new HttpError(`no reply within ${formatDuration(timeoutMs)}`) : httpError(error);
   } finally {
     for (const signal of [deadline, options.signal]) signal?.removeEventListener('abort', close);
     close();
@@ -112,7 +120,7 @@ export async function canConnect(address: string, env: NodeJS.ProcessEnv): Promi
       { host, hostname: hostname.replace(/^\[|\]$/g, ''), protocol, port },
       (error, socket) => {
         socket?.destroy();
-        if (error) reject(new HttpError(describeFailure(error)));
+        if (error) reject(httpError(error));
         else resolve();
       },
     );
@@ -120,18 +128,18 @@ export async function canConnect(address: string, env: NodeJS.ProcessEnv): Promi
 }
 
 async function openDispatcher(url: URL, env: NodeJS.ProcessEnv): Promise<Dispatcher> {
-  const { Client, ProxyAgent } = await import('undici');
+  const undici = await import('undici');
   const limit = { maxResponseSize: MAX_BODY_BYTES };
   const proxy = proxyFor(url, env);
-  if (!proxy) return new Client(url.origin, { ...limit, connect: tlsOptions(env) });
-  return new ProxyAgent({
+  if (!proxy) return new undici.Client(url.origin, { ...limit, connect: tlsOptions(env) });
+  return new undici.ProxyAgent({
     uri: proxy.href,
     proxyTls: trustOptions(env),
     requestTls: tlsOptions(env),
     // Many proxies tunnel only to port 443.
     proxyTunnel: false,
     // As a plain option, the limit would not reach a request that is not tunnelled.
-    factory: (origin, given) => new Client(origin, { ...given, ...limit }),
+    factory: (origin, given: Client.Options) => new undici.Client(origin, { ...given, ...limit }),
   });
 }
 
@@ -142,9 +150,19 @@ function basicAuthentication({ username, password }: URL): Record<string, string
   };
 }
 
-function describeFailure(error: unknown): string {
+function httpError(error: unknown): HttpError {
+  return new HttpError(describeFailure(error), codeOf(error));
+}
+
+function codeOf(error: unknown): string {
   const { code = '', message = '' } = error as { code?: string; message?: string };
   const proxyStatus = /^Proxy .*\((\d{3})\)/.exec(message)?.[1];
-  if (proxyStatus) return `the proxy answered ${proxyStatus}`;
+  return proxyStatus ? `PROXY_${proxyStatus}` : code;
+}
+
+/** A plain clause for an error of the network, which never quotes the address. */
+export function describeFailure(error: unknown): string {
+  const code = codeOf(error);
+  if (code.startsWith('PROXY_')) return `the proxy answered ${code.slice(-3)}`;
   return CAUSES.find(([pattern]) => pattern.test(code))?.[1] ?? `the request failed${code && ` (${code})`}`;
 }

@@ -1,5 +1,6 @@
 # A template. In a private copy of this repository, save it as .github/workflows/loginwatch.yml, and put the content
-# of your .env in a secret named LOGINWATCH_ENV. Read the limits in docs/deployment.md first.
+# of your .env in a secret named LOGINWATCH_ENV. Start it by hand, with "reset" ticked.
+# Read the limits in docs/deployment.md first.
 name: loginwatch
 
 on:
@@ -9,7 +10,7 @@ on:
   workflow_dispatch:
     inputs:
       reset:
-        description: Forget the last watch and start a new one
+        description: Start a new watch, and forget any earlier one
         type: boolean
 
 # Two runs at once would each send the password.
@@ -30,28 +31,40 @@ jobs:
       run:
         shell: bash
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
 
-      - name: Pull the image, or build it once for this commit
+      # Cloudflare supports only the latest few versions of Chrome.
+      - name: Pull the image, or build it once for this commit and week
         env:
           TOKEN: ${{ github.token }}
         run: |
-          image="ghcr.io/${GITHUB_REPOSITORY,,}:$GITHUB_SHA"
+          image="ghcr.io/${GITHUB_REPOSITORY,,}:$GITHUB_SHA-$(date -u +%G-%V)"
           docker login ghcr.io --username "$GITHUB_ACTOR" --password-stdin <<<"$TOKEN"
           if ! docker pull --quiet "$image"; then
-            docker build --tag "$image" .
+            docker build --pull --tag "$image" .
             docker push --quiet "$image"
           fi
           docker tag "$image" loginwatch
 
+      # Starting afresh would forget the count of rejections, and any alert still owed.
       - name: Restore the state
-        uses: actions/cache/restore@v4
+        id: restore
+        uses: actions/cache/restore@v6
         with:
           path: .loginwatch
           key: loginwatch-${{ github.run_id }}-${{ github.run_attempt }}
           restore-keys: loginwatch-
+          fail-on-cache-miss: ${{ !inputs.reset }}
+
+      # A download that fails is only a warning to the step above.
+      - name: Stop if there is no state
+        if: ${{ !cancelled() && steps.restore.outcome != 'skipped' && !inputs.reset }}
+        run: |
+          [ -n "$(ls -A .loginwatch 2>/dev/null)" ] && exit
+          echo '::error::No state was restored, so no login was tried. To start a watch, run this workflow by hand with "reset" ticked.'
+          exit 1
 
       - name: Tick
         id: tick
@@ -79,20 +92,29 @@ jobs:
       # Also after a failed tick: the state holds the rejection count and any alert still owed.
       - name: Save the state
         if: always() && steps.tick.outcome != 'skipped'
-        uses: actions/cache/save@v4
+        uses: actions/cache/save@v6
         with:
           path: .loginwatch
           key: loginwatch-${{ github.run_id }}-${{ github.run_attempt }}
 
+      # A failed save is only a warning too, and the next run would restore an older count.
+      - name: Check that the state was saved
+        uses: actions/cache/restore@v6
+        with:
+          path: .loginwatch
+          key: loginwatch-${{ github.run_id }}-${{ github.run_attempt }}
+          lookup-only: true
+          fail-on-cache-miss: true
+
       - name: Turn this workflow off when the watch is over
-        if: steps.tick.outputs.over == 'true'
+        if: ${{ !cancelled() && steps.tick.outputs.over == 'true' }}
         env:
           GH_TOKEN: ${{ github.token }}
         run: gh workflow disable "$GITHUB_WORKFLOW" --repo "$GITHUB_REPOSITORY"
 
       - name: Upload the report
         if: always()
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: report-${{ github.run_attempt }}
           path: ${{ runner.temp }}/reports

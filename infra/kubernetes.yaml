@@ -1,4 +1,4 @@
-# One watch. For each further one, copy this file and replace "loginwatch-example". See docs/deployment.md.
+# One watch. For many, use infra/kustomize. See docs/deployment.md.
 #
 #   kubectl create secret generic loginwatch-example --from-file=.env
 #   kubectl apply -f infra/kubernetes.yaml

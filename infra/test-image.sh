@@ -21,5 +21,6 @@ inside() {
 
 inside default
 inside compose --user 0
+inside folder --user 0
 inside scheduled --user 4242:4242
 echo "The image passed."

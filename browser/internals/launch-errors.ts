@@ -18,6 +18,10 @@ export function isSandboxFailure(error: unknown): boolean {
   return /sandbox|namespace|zygote/i.test(textOf(error));
 }
 
+export function missingLibrary(error: unknown): string | undefined {
+  return /error while loading shared libraries: ([^:]+)/.exec(textOf(error))?.[1];
+}
+
 /** Playwright looked for its own download of a browser. */
 export function isBrowserNotInstalled(error: unknown): boolean {
   return textOf(error).includes("Executable doesn't exist");

@@ -46,7 +46,7 @@ function readWindow(text: string): QuietWindow {
   const parts = WINDOW.exec(text)?.groups;
   if (!parts) throw new InvalidValue(FIX);
   const { date, first, last = first, from = '0:00', to = '24:00', zone } = parts;
-  if (date && new Date(date).toJSON()?.startsWith(date) !== true)
+  if (date && (Number.isNaN(Date.parse(date)) || !new Date(date).toISOString().startsWith(date)))
     throw new InvalidValue(`has ${date}, which is no date`);
   const [start, end] = first && last ? [readDay(first), readDay(last)] : [0, 6];
   const days = Array.from({ length: ((end - start + 7) % 7) + 1 }, (_, index) => (start + index) % 7);

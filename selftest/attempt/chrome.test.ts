@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { createServer, type AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { windowFlags } from '../../browser/launch.js';
 import { ROOT, RUN_SCRIPT, startProcess } from '../support/process.js';
 import { test } from '../support/test.js';
 import { ownTemp } from './own-folder.js';
@@ -22,10 +23,22 @@ const SCRIPT = `import { launchChrome } from '${pathToFileURL(join(ROOT, 'browse
   await page.getByRole('button').click();
   await page.getByRole('alert').waitFor();
   const seen = await page.evaluate(() => ({ webdriver: !!navigator.webdriver, left: screenX }));
+  // No evasion reaches a worker, so it tells what the browser really is.
+  const describe = '[navigator.userAgent, navigator.platform, navigator.hardwareConcurrency, navigator.languages].join()';
+  const inWorker = (code) => new Promise((done) => {
+    new Worker(URL.createObjectURL(new Blob(['postMessage(' + code + ')']))).onmessage = ({ data }) => done(data);
+  });
+  seen.says = [await page.evaluate(describe), await page.evaluate(inWorker, describe)];
+  seen.srcdoc = await page.evaluate(() => new Promise((done) => {
+    const frame = document.createElement('iframe');
+    frame.srcdoc = 'inside';
+    frame.onload = () => done(frame.contentDocument.body.textContent);
+    document.body.append(frame);
+  }));
   console.log(JSON.stringify({ ...seen, display: process.env.DISPLAY, key: process.env.XAUTHORITY }));
   await browser.close();`;
 
-test('Chrome opens with stealth on a display of its own, calls nobody, and leaves nothing', async ({
+test('Chrome opens with stealth on a display of its own, is consistent about itself, calls nobody, and leaves nothing', async ({
   folder,
   serve,
 }) => {
@@ -50,7 +63,10 @@ test('Chrome opens with stealth on a display of its own, calls nobody, and leave
   proxy.close();
 
   const xvfb = { display: expect.stringMatching(/^:\d+$/), key: expect.stringContaining(temp.path), left: 0 };
-  expect(lines, stderr).toMatchObject([{ webdriver: false, ...(process.platform === 'linux' && xvfb) }]);
+  expect(lines, stderr).toMatchObject([
+    { webdriver: false, srcdoc: 'inside', ...(process.platform === 'linux' && xvfb) },
+  ]);
+  expect(lines[0].says[0]).toBe(lines[0].says[1]);
   expect(calls).toEqual([]);
   await expect.poll(temp.litter).toEqual([]);
 });
@@ -69,4 +85,15 @@ test('our list of features to turn off, which replaces that of Playwright, loses
   const lists = commandLine.arguments.flatMap((flag) => /^--disable-features=(.*)/.exec(flag)?.slice(1) ?? []);
   expect(lists).toHaveLength(2);
   expect(lists[1].split(',')).toEqual(expect.arrayContaining(lists[0].split(',')));
+});
+
+test('on a Linux desktop the window stays off the screen, on Wayland too, unless it is wanted in view', () => {
+  // eslint-disable-next-line playwright/no-skipped-test -- the other systems have one window system
+  test.skip(process.platform !== 'linux');
+  const desktop = { kind: 'desktop' } as const;
+  const [hidden, shown] = ['--window-position=-32000,-32000', '--window-position=0,0'];
+  const wayland = { WAYLAND_DISPLAY: 'wayland-0' };
+  expect(windowFlags(desktop, false, { ...wayland, DISPLAY: ':0' })).toEqual([hidden, '--ozone-platform=x11']);
+  expect(windowFlags(desktop, true, { DISPLAY: ':0' })).toEqual([shown, '--ozone-platform=x11']);
+  expect(windowFlags(desktop, false, wayland)).toContain('--ozone-platform=wayland');
 });

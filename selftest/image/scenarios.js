@@ -4,19 +4,16 @@ import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { chownSync, mkdirSync, mkdtempSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
+import { connect } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { createServer as createTlsServer } from 'node:tls';
 
-/** @type {(json: string) => { Docker: { config: { Entrypoint: string[], Cmd: string[], Healthcheck: { Test: string[] } } } }} */
-const parseImage = JSON.parse;
 const [scenario = '', image = ''] = process.argv.slice(2);
-const { Entrypoint, Cmd, Healthcheck } = parseImage(image).Docker.config;
+const { Entrypoint, Cmd, Healthcheck } = JSON.parse(image).Docker.config;
 
-/** @type {(path: string) => Promise<{ startDemoSite(options: object): Promise<Site> }>} */
-const load = (path) => import(path);
-/** @typedef {{ url: string, username: string, password: string, clicks: number, logins: number }} Site */
-const demo = await load('/app/dist/demo/site.js');
-const site = await demo.startDemoSite({ humanCheck: scenario === 'compose' ? 'failing' : 'checkbox' });
+const demo = await import('/app/dist/demo/site.js');
+const site = await demo.startDemoSite({ humanCheck: { compose: 'failing', folder: 'none' }[scenario] ?? 'checkbox' });
 
 let alerts = '';
 const receiver = createServer((request, response) => {
@@ -31,9 +28,10 @@ const settings = {
   LOGIN_URL: site.url,
   LOGIN_USERNAME: site.username,
   LOGIN_PASSWORD: site.password,
-  ALERT_URL: `http://127.0.0.1:${/** @type {import('node:net').AddressInfo} */ (receiver.address()).port}`,
+  ALERT_URL: `http://127.0.0.1:${receiver.address().port}`,
   STATUS_PORT: '0',
 };
+const COMPOSE_LIMITS = ['setpriv', '--no-new-privs', '--bounding-set=-all,+dac_override,+kill,+setgid,+setuid'];
 const FLOW = `import { expect, test } from 'loginwatch/test';
 test('own flow', async ({ page, loginPage, humanCheck, account }) => {
   await expect(page.goto('file:///etc/passwd' as string)).rejects.toThrow('ERR_BLOCKED_BY_ADMINISTRATOR');
@@ -45,7 +43,6 @@ test('own flow', async ({ page, loginPage, humanCheck, account }) => {
   await expect(loginPage).toBeSignedIn();
 });`;
 
-/** @type {Record<string, () => Promise<void>>} */
 const SCENARIOS = {
   // As "docker run" starts it: it refuses to run without settings, starts over stale locks, and alerts.
   async default() {
@@ -55,7 +52,7 @@ const SCENARIOS = {
     mkdirSync('/tmp/.config/chromium', { recursive: true });
     symlinkSync('another-host-1', '/tmp/.config/chromium/SingletonLock');
     const watch = start([...Entrypoint, ...Cmd], settings);
-    await alerted('up');
+    await alerted('"event":"up"');
     assert.deepEqual([site.clicks, site.logins], [1, 1]);
     assert.equal(isHealthy(), true);
     await stop(watch);
@@ -63,19 +60,33 @@ const SCENARIOS = {
 
   // As compose.yaml starts it, with a stranger's private env file. It is stopped in the middle of a hand-off.
   async compose() {
-    const lines = Object.entries({ ...settings, LIVE_VIEW: 'true' }).map(([name, value]) => `${name}='${value}'\n`);
-    writeFileSync('/config/.env', lines.join(''), { mode: 0o600 });
-    chownSync('/config/.env', 4242, 4242);
-    // The entry point's copy. With chroot isolation, /dev/shm is the host's.
-    process.on('exit', () => rmSync('/dev/shm/loginwatch.env', { force: true }));
-    const limits = ['setpriv', '--no-new-privs', '--bounding-set=-all,+dac_override,+kill,+setgid,+setuid'];
+    writeStrangersFile('/config/.env', { ...settings, LIVE_VIEW: 'true' });
     assert.equal(await start(['loginwatch', 'reset']).code, 0);
-    const watch = start([...limits, ...Entrypoint, ...Cmd]);
-    await alerted('needs-you');
+    const watch = start([...COMPOSE_LIMITS, ...Entrypoint, ...Cmd]);
+    await alerted('"event":"needs-you"');
     assert.match(await greeting(), /^RFB 003/);
     assert.equal(statSync('/data/status-url').uid, 1000);
     assert.equal(isHealthy(), true);
     assert.equal(await start(['loginwatch', 'status']).code, 0);
+    await stop(watch);
+  },
+
+  // As compose.logins.yaml starts it. The login that is added while it runs has a private authority.
+  async folder() {
+    const { LOGIN_URL, LOGIN_USERNAME, LOGIN_PASSWORD, ...shared } = settings;
+    mkdirSync('/logins', { mode: 0o700 });
+    process.on('exit', () => rmSync('/logins', { recursive: true }));
+    writeStrangersFile('/logins/.env', { ...shared, WATCH_EVERY: '10s', WATCH_MODE: 'until-up' });
+    writeStrangersFile('/logins/shop.env', { LOGIN_URL, LOGIN_USERNAME, LOGIN_PASSWORD });
+    const watch = start([...COMPOSE_LIMITS, ...Entrypoint, ...Cmd]);
+    await alerted('"name":"shop"');
+    const { port, authority } = await behindPrivateAuthority(new URL(LOGIN_URL).port);
+    const address = `https://127.0.0.1:${port}/login`;
+    writeStrangersFile('/logins/nas.env', { LOGIN_URL: address, LOGIN_USERNAME, LOGIN_PASSWORD, TLS_CA: authority });
+    await alerted('"name":"nas"');
+    assert.deepEqual(alerts.match(/"event":"[\w-]+"/g), ['"event":"up"', '"event":"up"']);
+    assert.equal(isHealthy(), true);
+    assert.equal(await start(['loginwatch', 'doctor']).code, 0);
     await stop(watch);
   },
 
@@ -89,12 +100,14 @@ const SCENARIOS = {
   },
 };
 
+// The entry point's copy. With chroot isolation, /dev/shm is the host's.
+if (process.getuid?.() === 0) process.on('exit', () => rmSync('/dev/shm/loginwatch', { recursive: true, force: true }));
+
 assert(SCENARIOS[scenario], `There is no scenario "${scenario}".`);
 await SCENARIOS[scenario]();
 console.log(`Passed: ${scenario}`);
 process.exit(0);
 
-/** @param {string[]} command */
 function start([program = '', ...args], env = {}) {
   // Here tini is not process 1, and has to ask for the orphans.
   const child = spawn(program, args, { env: { ...process.env, TINI_SUBREAPER: '1', ...env }, stdio: 'inherit' });
@@ -102,19 +115,35 @@ function start([program = '', ...args], env = {}) {
   return { child, code: once(child, 'exit').then(() => child.exitCode) };
 }
 
-/** @param {ReturnType<typeof start>} watch */
 async function stop({ child, code }) {
   child.kill('SIGTERM');
   assert.notEqual(await Promise.race([code, sleep(10_000, 'late')]), 'late', 'Still running 10 s after SIGTERM.');
   assert.equal(isHealthy(), false);
 }
 
-/** @param {string} event */
-async function alerted(event) {
-  for (let seconds = 0; !alerts.includes(`"event":"${event}"`); seconds++) {
-    assert(seconds < 180, `No "${event}" alert came.`);
+async function alerted(field) {
+  for (let seconds = 0; !alerts.includes(field); seconds++) {
+    assert(seconds < 180, `No alert with ${field} came.`);
     await sleep(1000);
   }
+}
+
+function writeStrangersFile(path, values) {
+  const lines = Object.entries(values).map(([name, value]) => `${name}='${value}'\n`);
+  writeFileSync(path, lines.join(''), { mode: 0o600 });
+  chownSync(path, 4242, 4242);
+}
+
+async function behindPrivateAuthority(sitePort) {
+  const command = 'req -x509 -newkey rsa:2048 -nodes -subj /CN=nas -addext subjectAltName=IP:127.0.0.1 -keyout -';
+  const pem = spawnSync('openssl', command.split(' '), { encoding: 'utf8' }).stdout;
+  const server = createTlsServer({ key: pem, cert: pem }, (socket) => {
+    const onward = connect(Number(sitePort), '127.0.0.1');
+    for (const end of [socket, onward]) end.on('error', () => undefined);
+    socket.pipe(onward).pipe(socket);
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  return { port: server.address().port, authority: pem.slice(pem.indexOf('-----BEGIN CERTIFICATE')) };
 }
 
 function isHealthy() {

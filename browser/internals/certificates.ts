@@ -1,0 +1,58 @@
+import type { BrowserContextOptions } from '@playwright/test';
+import type { ChildProcess } from 'node:child_process';
+import { subscribe, unsubscribe } from 'node:diagnostics_channel';
+import { join } from 'node:path';
+import tls, { type SecureContextOptions } from 'node:tls';
+import { writeJsonFile } from '../../common/json-file.js';
+import { splitCertificates } from '../../common/settings/pem.js';
+
+// Playwright has no option for a private authority, only one that turns verification off.
+
+const PROFILE_FLAG = '--user-data-dir=';
+/** Playwright gets this in place of the key, since it writes a context's options into the trace. */
+const KEY_PLACEHOLDER = 'The key is added when the connection is made.';
+
+type Spawning = ChildProcess & { spawn(options: { args: string[] }): unknown };
+
+const { createSecureContext } = tls;
+
+/**
+ * Has the Chrome that `launch` starts verify against these authorities too, through the preference that Chrome's
+ * CACertificates policy sets. Only the command line tells where Playwright has made the profile.
+ */
+export async function launchTrusting<T>(authorities: string | undefined, launch: () => Promise<T>): Promise<T> {
+  if (!authorities) return launch();
+  const ca_certificates = splitCertificates(authorities).map(({ raw }) => raw.toString('base64'));
+  const beforeSpawn = (message: unknown) => {
+    const child = (message as { process: Spawning }).process;
+    const spawn = child.spawn.bind(child);
+    child.spawn = (options) => {
+      const profile = options.args.findLast((arg) => arg.startsWith(PROFILE_FLAG))?.slice(PROFILE_FLAG.length);
+      if (profile) writeJsonFile(join(profile, 'Default/Preferences'), { certificates: { ca_certificates } });
+      return spawn(options);
+    };
+  };
+  subscribe('child_process', beforeSpawn);
+  return launch().finally(() => unsubscribe('child_process', beforeSpawn));
+}
+
+/**
+ * Gives `trust` and the key to the TLS connections that Playwright makes in Node: those of `page.request`, and those
+ * of its tunnel. It holds for this process.
+ */
+export function configureNodeTls(trust: SecureContextOptions, key: string | undefined): void {
+  tls.createSecureContext = (options = {}) => {
+    const [first] = [options.key].flat();
+    const isOurs = typeof first === 'object' && 'pem' in first && String(first.pem) === KEY_PLACEHOLDER;
+    return createSecureContext({ ...options, ...(!options.ca && trust), ...(isOurs && { key }) });
+  };
+}
+
+/**
+ * The option that sends a context through Playwright's tunnel, where Node makes and verifies each TLS connection.
+ * The key of `cert` comes from `configureNodeTls`.
+ */
+export function tunnelOption(origin: string, cert: string | undefined): BrowserContextOptions {
+  const identity = cert ? { cert: Buffer.from(cert), key: Buffer.from(KEY_PLACEHOLDER) } : { passphrase: 'none' };
+  return { clientCertificates: [{ origin, ...identity }] };
+}

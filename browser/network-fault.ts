@@ -1,0 +1,60 @@
+import { canConnect, type HttpError } from '../common/http.js';
+import { proxyFor } from '../common/network.js';
+import type { GeneralSettings } from '../common/settings/schema.js';
+import { outcome, type Outcome } from '../common/verdict.js';
+import { usesTunnel } from './open.js';
+
+const PROXY = 'HTTPS_PROXY or HTTP_PROXY';
+
+/** By the code of Node's error. The first that matches counts. */
+const PROXY_FAULTS: Fault[] = [
+  [/^PROXY_40[17]/, `Put the proxy's user and password in ${PROXY}, as in http://user:password@host:port.`],
+  [/^PROXY_4(?!08|29)/, 'Have the proxy allow this site, or name the site in NO_PROXY.'],
+  // Through a proxy, only the proxy itself is looked up and connected to.
+  [/^(ECONNREFUSED|ENOTFOUND)/, `Start the proxy, or correct ${PROXY}.`],
+];
+const TLS_FAULTS: Fault[] = [
+  [/ALERT.*(CERTIFICATE|UNKNOWN_CA)/, 'Set TLS_CLIENT_CERT and TLS_CLIENT_KEY to a certificate that the site accepts.'],
+  [/ALTNAME/, "Use the name on the site's certificate in LOGIN_URL."],
+  // Its owner will renew it.
+  [/CERT_HAS_EXPIRED|CERT_NOT_YET_VALID/],
+  [/CERT|SIGNATURE/, "If the site has a private authority, put that authority's certificate in TLS_CA."],
+];
+
+type Fault = [code: RegExp, cure?: string];
+
+/**
+ * Corrects the `down` of a page that did not load. Behind a proxy or Playwright's tunnel, Chrome gives the same error
+ * for a site that is down and for a setting that is wrong, so Node asks again and is told why.
+ */
+export async function withNetworkCause(
+  failure: Outcome,
+  settings: GeneralSettings,
+  address = settings.LOGIN_URL,
+): Promise<Outcome> {
+  if (failure.verdict !== 'down' || !address) return failure;
+  const url = new URL(address);
+  const isProxied = !settings.BROWSER_CDP_URL && !!proxyFor(url, settings.variables);
+  const isTunnelled = usesTunnel(settings);
+  if (!isProxied && !isTunnelled) return failure;
+
+  const error = await canConnect(
+    address,
+    isProxied ? settings.variables : { ...settings.variables, no_proxy: '*' },
+  ).then(
+    () => undefined,
+    (thrown: unknown) => thrown as HttpError,
+  );
+  const find = (faults: Fault[]) => faults.find(([code]) => code.test(error?.code ?? ''));
+  const because = `${error?.message ?? 'the connection failed'}.`;
+  const proxyFault = isProxied && find(PROXY_FAULTS);
+  if (proxyFault)
+    return outcome('down', 'proxy', `The proxy did not lead to ${url.host}: ${because}`, { cure: proxyFault[1] });
+  // Chrome trusts more than Node does, so Node's word counts only where Node made the connection.
+  const tlsFault = isTunnelled && find(TLS_FAULTS);
+  if (tlsFault) return outcome('down', 'tls', `${url.host} was not opened: ${because}`, { cure: tlsFault[1] });
+  // What Chrome blamed on the proxy or the tunnel is the site's own outage.
+  return failure.reason === 'proxy'
+    ? outcome('down', 'no-connection', `${url.host} did not answer: ${because}`)
+    : failure;
+}

@@ -1,0 +1,130 @@
+import { expect } from '@playwright/test';
+import { once } from 'node:events';
+import { connect, type AddressInfo } from 'node:net';
+import { createServer, type TlsOptions } from 'node:tls';
+import { openBrowser } from '../../browser/open.js';
+import { checkSite } from '../../cli/doctor/site.js';
+import { loadGeneralSettings } from '../../common/settings/load.js';
+import { ACCOUNT, portal } from '../attempt/portal.js';
+import { contents, leaks } from '../secrets/leaks.js';
+import { makeCertificate } from '../support/certificates.js';
+import { startProxy } from '../support/proxy.js';
+import { test } from '../support/test.js';
+
+/** Puts TLS in front of a port, and gives its own. */
+async function overTls(port: number, options: TlsOptions): Promise<number> {
+  const server = createServer(options, (socket) => {
+    const onward = connect(port, '127.0.0.1');
+    for (const end of [socket, onward]) end.unref().on('error', () => undefined);
+    socket.pipe(onward).pipe(socket);
+  });
+  await once(server.listen(0, '127.0.0.1').unref(), 'listening');
+  return (server.address() as AddressInfo).port;
+}
+
+test('Chrome and the probe cross the same networks, and doctor names the cure for each that they cannot', async ({
+  folder,
+  serve,
+  launchOptions,
+}) => {
+  const [authority, stranger] = ['authority', 'stranger'].map((name) =>
+    makeCertificate(folder, name, { isAuthority: true }),
+  );
+  const [own, client] = ['own', 'client'].map((name) => makeCertificate(folder, name, { issuer: authority }));
+  const [forged, selfSigned] = [
+    makeCertificate(folder, 'forged', { issuer: stranger }),
+    makeCertificate(folder, 'self'),
+  ];
+  const [site, closed] = [await serve({ '*': 'Sign in' }), await serve({})];
+  const trusted = await overTls(site.port, own);
+  const impostor = await overTls(site.port, { key: forged.key, cert: forged.cert + own.cert + authority.cert });
+  const mutual = await overTls(site.port, { ...own, ca: authority.cert, requestCert: true });
+  const alone = await overTls(site.port, selfSigned);
+  const proxy = await startProxy('me:p@ss');
+  await closed.close();
+
+  const [direct, named] = [(port) => `https://127.0.0.1:${port}`, (port) => `https://shop.test:${port}`];
+  const through = (credentials: string) => ({ HTTP_PROXY: `http://${credentials}127.0.0.1:${proxy.port}` });
+  const [allowed, refused] = [through('me:p%40ss@'), through('me:wrong@')];
+  const withClient = { TLS_CLIENT_CERT: client.cert, TLS_CLIENT_KEY: client.key };
+  const OK = /^ok .*status 200$/;
+  const DOWN = /^problem .*If the site is simply down/;
+  const everywhere: [string, string, object, RegExp][] = [
+    ['a private authority', direct(trusted), {}, OK],
+    ['an impostor that appends the trusted certificates', direct(impostor), {}, /^problem .*in TLS_CA\.$/],
+    ['a site that is down', direct(closed.port), {}, DOWN],
+    ['a proxy', named(trusted), allowed, OK],
+    ['loopback, past the proxy', direct(trusted), refused, OK],
+    ['a wrong proxy password', named(trusted), refused, /^problem .*407.*user and password/],
+    [
+      'no proxy password, for plain HTTP',
+      `http://shop.test:${site.port}`,
+      through(''),
+      /^problem .*407.*user and password/,
+    ],
+    ['a proxy that bars the site', 'https://shop.invalid', allowed, /^problem .*403.*NO_PROXY/],
+    ['a proxy that is not there', named(trusted), { HTTP_PROXY: closed.url }, /^problem .*Start the proxy/],
+    ['a site that is down behind the proxy', named(closed.port), allowed, DOWN],
+  ];
+  const table: typeof everywhere = [
+    ...everywhere,
+    ...everywhere.map(([what, url, env, found]): (typeof everywhere)[0] => [
+      `${what}, with a client certificate`,
+      url,
+      { ...env, ...withClient },
+      found,
+    ]),
+    ['a client certificate', direct(mutual), withClient, OK],
+    ['no client certificate', direct(mutual), {}, /^problem .*TLS_CLIENT_CERT/],
+    ["a server's own certificate", direct(alone), { TLS_CA: selfSigned.cert }, OK],
+    [
+      "an impostor, with a server's own certificate",
+      direct(impostor),
+      { TLS_CA: selfSigned.cert },
+      /^problem .*in TLS_CA\.$/,
+    ],
+  ];
+
+  const load = (env: object) => loadGeneralSettings({ env: { TLS_CA: authority.cert, ...env }, envFile: false });
+  const browser = await openBrowser(load({}), {
+    headless: true,
+    stealth: false,
+    path: launchOptions.executablePath,
+    args: launchOptions.args,
+  });
+  for (const [what, LOGIN_URL, env, found] of table) {
+    const findings = await checkSite(load({ LOGIN_URL, ...env }), browser);
+    expect.soft(findings.map(({ state, text }) => `${state} ${text}`).join('\n'), what).toMatch(found);
+  }
+  await browser.close();
+  proxy.close();
+});
+
+test('an attempt signs in through a proxy with a client certificate, and keeps neither secret', async ({
+  cli,
+  folder,
+  serve,
+}) => {
+  const authority = makeCertificate(folder, 'authority', { isAuthority: true });
+  const [own, client] = ['own', 'client'].map((name) => makeCertificate(folder, name, { issuer: authority }));
+  const site = await serve(portal());
+  const port = await overTls(site.port, { ...own, ca: authority.cert, requestCert: true });
+  const proxy = await startProxy('me:0pen5');
+  const { code, lines, stderr } = await cli.run(['check', '--json'], {
+    ...ACCOUNT,
+    LOGIN_URL: `https://shop.test:${port}/login`,
+    HTTPS_PROXY: `http://me:0pen5@127.0.0.1:${proxy.port}`,
+    TLS_CA_FILE: authority.certFile,
+    TLS_CLIENT_CERT_FILE: client.certFile,
+    TLS_CLIENT_KEY_FILE: client.keyFile,
+  });
+  proxy.close();
+  expect({ code, lines }, stderr).toMatchObject({ code: 0, lines: [{ verdict: 'up' }] });
+  const secrets = [
+    'me:0pen5',
+    '"0pen5"',
+    client.key.split('\n')[2],
+    [...Buffer.from(client.key).subarray(90, 130)].join(),
+  ];
+  expect(leaks(contents(`${folder}/.loginwatch`), secrets)).toEqual([]);
+});
