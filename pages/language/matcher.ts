@@ -3,7 +3,7 @@ import { INCLUDES, SCRIPTS, type Language, type ListName, type Script } from './
 import { fold } from './normalise.js';
 
 // Compiling every phrase would cost an attempt most of a second. So a list is indexed when it is first used, and a
-// phrase becomes a regular expression only once a text holds its first letters. Every text here is normalised.
+// phrase becomes a regular expression only once a text holds its letters. Every text here is normalised.
 
 export interface Match {
   language: Language;
@@ -14,28 +14,38 @@ export interface Match {
 /** A letter of a script that puts spaces between words. */
 const LETTER = '[a-z\\u00df-\\u0dff\\u10a0-\\u10ff\\u1e00-\\u1fff]';
 const WORD = new RegExp(`${LETTER}+|\\d+`, 'g');
+const PHRASE = /[^\s,][^,]*/g;
+const LITERAL = /[^=^~*#'-]+/;
+/** How many of its first letters a phrase is filed under. */
+const START = 3;
 const UNSPACED: Script[] = ['Thai', 'Japanese', 'Han', 'Hangul'];
 /** Here "the", "and" and "to" are joined to the front of a word. */
 const PREFIXED: Script[] = ['Arabic', 'Hebrew'];
 
 class Phrase {
+  /** For each word, the letters that each of its choices must show. */
+  readonly #needs: string[][];
   #anywhere?: RegExp;
   #whole?: RegExp;
 
   constructor(
     readonly source: string,
     readonly language: Language,
-  ) {}
+  ) {
+    this.#needs = source.split(/\s+/).map((word) => word.split('/').map((choice) => LITERAL.exec(choice)?.[0] ?? ''));
+  }
+
+  mayMatch(text: string): boolean {
+    return this.#needs.every((choices) => choices.some((letters) => text.includes(letters)));
+  }
 
   matches(text: string): Match[] {
-    const [before, after] = UNSPACED.includes(this.language.script) ? ['', ''] : [`(?<!${LETTER})`, `(?!${LETTER})`];
-    this.#anywhere ??= new RegExp(`${before}${this.#pattern()}${after}`, 'g');
     const { language } = this;
-    return [...text.matchAll(this.#anywhere)].map(({ index, 0: found }) => ({
-      language,
-      start: index,
-      end: index + found.length,
-    }));
+    const [before, after] = UNSPACED.includes(language.script) ? ['', ''] : [`(?<!${LETTER})`, `(?!${LETTER})`];
+    const pattern = (this.#anywhere ??= new RegExp(`${before}${this.#pattern()}${after}`, 'g'));
+    const found: Match[] = [];
+    for (let match; (match = pattern.exec(text));) found.push({ language, start: match.index, end: pattern.lastIndex });
+    return found;
   }
 
   is(text: string): boolean {
@@ -62,42 +72,57 @@ class Phrase {
 
 /** The phrases of one list, in all the languages of one script. */
 class Index {
-  /** By the first two letters of the word that they start with. */
-  readonly #byStart = new Map<string, [head: string, Phrase][]>();
-  /** Those that may start inside a word. */
-  readonly #inside: [head: string, Phrase][] = [];
+  readonly #sources: string[] = [];
+  readonly #languages: Language[] = [];
+  readonly #phrases = new Map<number, Phrase>();
+  /** Positions in the lists above, by a phrase's first letters. Those that may start inside a word are under ''. */
+  readonly #byStart = new Map<string, number[]>();
 
   constructor(name: ListName, script: Script) {
+    const languages = LANGUAGES.filter((language) => language.script === script);
+    const names = [name, ...(INCLUDES[name] ?? [])];
+    const lists = fold(languages.map((language) => names.map((each) => language[each]).join()).join(';')).split(';');
     const startsInside = UNSPACED.includes(script) || PREFIXED.includes(script);
-    for (const language of LANGUAGES) {
-      if (language.script !== script) continue;
-      const list = [name, ...(INCLUDES[name] ?? [])].map((each) => language[each] ?? '').join();
-      for (const [source, first = ''] of fold(list).matchAll(/[=^]?([^\s,]+)[^,]*/g)) {
-        const phrase = new Phrase(source, language);
-        for (const choice of first.split('/')) this.#add(choice, phrase, startsInside);
-      }
-    }
+    languages.forEach((language, index) => {
+      for (const source of lists[index]?.match(PHRASE) ?? []) this.#add(source, language, startsInside);
+    });
   }
 
-  #add(choice: string, phrase: Phrase, startsInside: boolean): void {
-    const head = /[^*#'-]+/.exec(choice)?.[0] ?? '';
-    if (startsInside || !choice.startsWith(head)) return void this.#inside.push([head, phrase]);
-    const key = head.slice(0, 2);
-    const others = this.#byStart.get(key);
-    if (others) others.push([head, phrase]);
-    else this.#byStart.set(key, [[head, phrase]]);
-  }
-
-  addCandidates(text: string, starts: number[], found: Set<Phrase>): void {
-    for (const [head, phrase] of this.#inside) if (text.includes(head)) found.add(phrase);
+  candidates(text: string, starts: Set<string>): Phrase[] {
+    const found = new Set<Phrase>();
     for (const start of starts) {
-      for (const length of [1, 2]) {
-        for (const [head, phrase] of this.#byStart.get(text.slice(start, start + length)) ?? []) {
-          if (text.startsWith(head, start)) found.add(phrase);
-        }
+      for (const position of this.#byStart.get(start) ?? []) {
+        const phrase = this.#phrase(position);
+        if (phrase?.mayMatch(text)) found.add(phrase);
       }
     }
+    return [...found];
   }
+
+  #add(source: string, language: Language, startsInside: boolean): void {
+    const position = this.#sources.push(source) - 1;
+    this.#languages.push(language);
+    const choices = source.includes('/') ? (source.split(' ', 1)[0] ?? '').split('/') : [source];
+    for (const choice of choices) {
+      const start = startsInside ? '' : firstLetters(choice);
+      const others = this.#byStart.get(start);
+      if (others) others.push(position);
+      else this.#byStart.set(start, [position]);
+    }
+  }
+
+  #phrase(position: number): Phrase | undefined {
+    const [source, language] = [this.#sources[position], this.#languages[position]];
+    if (!this.#phrases.has(position) && source && language) this.#phrases.set(position, new Phrase(source, language));
+    return this.#phrases.get(position);
+  }
+}
+
+function firstLetters(phrase: string): string {
+  const from = phrase.startsWith('=') || phrase.startsWith('^') ? 1 : 0;
+  let to = from;
+  while (to < from + START && !" *#'-".includes(phrase.charAt(to))) to++;
+  return phrase.slice(from, to);
 }
 
 const indexes = new Map<`${Script} ${ListName}`, Index>();
@@ -105,12 +130,14 @@ const indexes = new Map<`${Script} ${ListName}`, Index>();
 /** A normalised text, ready to be searched for any list. */
 export class Searchable {
   readonly #scripts: Script[];
-  readonly #starts: number[];
+  readonly #starts = new Set(['']);
   readonly #matches = new Map<ListName, Match[]>();
 
   constructor(readonly text: string) {
     this.#scripts = (Object.keys(SCRIPTS) as Script[]).filter((script) => SCRIPTS[script].test(text));
-    this.#starts = Array.from(text.matchAll(WORD), ({ index }) => index);
+    for (const { index } of text.matchAll(WORD)) {
+      for (let length = 1; length <= START; length++) this.#starts.add(text.slice(index, index + length));
+    }
   }
 
   find(name: ListName): Match[] {
@@ -129,12 +156,10 @@ export class Searchable {
   }
 
   #candidates(name: ListName): Phrase[] {
-    const found = new Set<Phrase>();
-    for (const script of this.#scripts) {
+    return this.#scripts.flatMap((script) => {
       let index = indexes.get(`${script} ${name}`);
       if (!index) indexes.set(`${script} ${name}`, (index = new Index(name, script)));
-      index.addCandidates(this.text, this.#starts, found);
-    }
-    return [...found];
+      return index.candidates(this.text, this.#starts);
+    });
   }
 }

@@ -74,7 +74,8 @@ function kindOf(
   if (says('programFault')) return 'backend-error';
   if (says('wrongPassword')) return 'wrong-credentials';
   if (says('tooManyTries')) return 'throttled';
-  if (says('humanCheck')) return 'human-check';
+  // Not the notice "protected by reCAPTCHA, and its terms apply".
+  if (says('humanCheck') && !says('smallPrint')) return 'human-check';
   if (says('backendError')) return 'backend-error';
   if (says('wrongDetails')) return 'wrong-credentials';
   if (says('outOfService')) return 'maintenance';

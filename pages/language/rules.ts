@@ -57,6 +57,7 @@ export const SAYS = {
   password: [{ all: ['password'] }],
   apology: [{ all: ['apology'] }],
   humanCheck: [{ all: ['humanCheck'] }],
+  smallPrint: [{ all: ['conditions'] }],
   code: [
     {
       all: ['codeWord', ['enter', 'sent', 'authenticator', 'wrong', 'expired']],

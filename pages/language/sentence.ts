@@ -20,7 +20,8 @@ const NEAR = 60;
 /** Longer sentences are read in pieces, which keeps the pairing of words cheap. */
 const LONGEST = 600;
 const PIECE = new RegExp(`[^]{1,${LONGEST}}(?=\\s|$)|[^]{1,${LONGEST}}`, 'g');
-const SENTENCE_END = /(?<=[.!?؟।](?=\s)|[。！？\n])/;
+/** A full stop before a small letter ends an abbreviation, as in Lithuanian "el. paštas". */
+const SENTENCE_END = /(?<=[!?؟।](?=\s)|[。！？\n]|\.(?=\s[^a-zа-я\u10d0-\u10ff]))/;
 export const CLAUSE_END = /[,;:(](?!\d)|[，、；：（،؛|]|\s[-–—]\s/;
 
 export function sentencesOf(text: string): Sentence[] {
@@ -45,7 +46,9 @@ export class Sentence extends Searchable {
   fits({ all: [first, ...others], within = NEAR, unless = [], unlessInClause = [], notAsked }: Rule): boolean {
     if (notAsked && this.#asks) return false;
     return this.find(first).some((anchor) => {
-      const alike = (name: ListName) => this.find(name).filter(({ language }) => language === anchor.language);
+      // Related languages share their word for "locked", and differ in how they undo it.
+      const alike = (name: ListName) =>
+        this.find(name).filter(({ language }) => language === anchor.language || name === 'unlocked');
       const isNear = ({ start, end }: Match) => Math.max(start - anchor.end, anchor.start - end) <= within;
       const inClause = (match: Match) => this.#clause(match) === this.#clause(anchor);
       return (
