@@ -17,6 +17,7 @@ const COMMANDS: [usage: string, description: string, load: Load, ...flags: (keyo
   ['status', 'show the state and history of the watch', () => import('./status.js'), 'json'],
   ['report', 'open the latest HTML report', () => import('./report.js')],
   ['inspect <url...>', 'show the fields it would use', () => import('./inspect.js'), 'json'],
+  ['explain [text...]', "say what a site's message is taken to mean", () => import('./explain.js'), 'json'],
   ['doctor', 'find what is wrong, and how to fix it', () => import('./doctor.js')],
   ['alert-test', 'send a test alert to each channel', () => import('./alert-test.js')],
   ['demo', 'run a whole watch against a built-in site', () => import('./demo.js')],

@@ -1,6 +1,9 @@
 import type { Language } from './language.js';
 import { arabic } from './languages/ar.js';
+import { azerbaijani } from './languages/az.js';
+import { belarusian } from './languages/be.js';
 import { bulgarian } from './languages/bg.js';
+import { bengali } from './languages/bn.js';
 import { catalan } from './languages/ca.js';
 import { czech } from './languages/cs.js';
 import { danish } from './languages/da.js';
@@ -36,17 +39,23 @@ import { romanian } from './languages/ro.js';
 import { russian } from './languages/ru.js';
 import { slovak } from './languages/sk.js';
 import { slovenian } from './languages/sl.js';
+import { albanian } from './languages/sq.js';
 import { serbian } from './languages/sr.js';
 import { swedish } from './languages/sv.js';
 import { thai } from './languages/th.js';
 import { turkish } from './languages/tr.js';
 import { ukrainian } from './languages/uk.js';
+import { uzbek } from './languages/uz.js';
 import { vietnamese } from './languages/vi.js';
 import { chinese } from './languages/zh.js';
 
 export const LANGUAGES: Language[] = [
+  albanian,
   arabic,
+  azerbaijani,
   basque,
+  belarusian,
+  bengali,
   bulgarian,
   catalan,
   chinese,
@@ -88,5 +97,6 @@ export const LANGUAGES: Language[] = [
   thai,
   turkish,
   ukrainian,
+  uzbek,
   vietnamese,
 ];

@@ -16,7 +16,6 @@ export const SCRIPTS = {
   Latin: /[a-z\d]/,
   Cyrillic: /[\u0400-\u052f]/,
   Greek: /[\u0370-\u03ff]/,
-  Armenian: /[\u0530-\u058f]/,
   Hebrew: /[\u0590-\u05ff]/,
   Arabic: /[\u0600-\u06ff]/,
   Devanagari: /[\u0900-\u097f]/,
@@ -29,7 +28,7 @@ export const SCRIPTS = {
 };
 export type Script = keyof typeof SCRIPTS;
 
-/** What the form finder and the judge ask about. docs/languages.md describes each. */
+/** What the form finder and the judge ask about. */
 export const CONCEPTS = [
   // What a field asks for.
   ...['username', 'password', 'newOrAgain', 'personal', 'extra', 'captcha', 'decoy', 'remember', 'terms', 'optional'],

@@ -70,67 +70,64 @@ class Phrase {
   }
 }
 
-/** The phrases of one list, in all the languages of one script. */
-class Index {
-  readonly #sources: string[] = [];
-  readonly #languages: Language[] = [];
-  readonly #phrases = new Map<number, Phrase>();
-  /** Positions in the lists above, by a phrase's first letters. Those that may start inside a word are under ''. */
-  readonly #byStart = new Map<string, number[]>();
+/** The phrases of one list, in all the languages of one script. It stays one string, which is quick to search. */
+class List {
+  readonly #languages: Language[];
+  /** A comma before each phrase, and a semicolon after each language. */
+  readonly #source: string;
+  /** The same, letter for letter, with a comma wherever a phrase or a choice starts. */
+  readonly #outline: string;
+  readonly #startsInside: boolean;
+  readonly #byStart = new Map<string, Phrase[]>();
+  readonly #byPosition = new Map<number, Phrase>();
 
   constructor(name: ListName, script: Script) {
-    const languages = LANGUAGES.filter((language) => language.script === script);
     const names = [name, ...(INCLUDES[name] ?? [])];
-    const lists = fold(languages.map((language) => names.map((each) => language[each]).join()).join(';')).split(';');
-    const startsInside = UNSPACED.includes(script) || PREFIXED.includes(script);
-    languages.forEach((language, index) => {
-      for (const source of lists[index]?.match(PHRASE) ?? []) this.#add(source, language, startsInside);
-    });
+    this.#languages = LANGUAGES.filter((language) => language.script === script);
+    const parts = this.#languages.map((language) => `,${names.flatMap((each) => language[each] ?? []).join()},;`);
+    this.#source = fold(parts.join('').replace(/,\s+/g, ','));
+    this.#outline = this.#source.replace(/[/=^]/g, ',');
+    this.#startsInside = UNSPACED.includes(script) || PREFIXED.includes(script);
   }
 
   candidates(text: string, starts: Set<string>): Phrase[] {
     const found = new Set<Phrase>();
-    for (const start of starts) {
-      for (const position of this.#byStart.get(start) ?? []) {
-        const phrase = this.#phrase(position);
-        if (phrase?.mayMatch(text)) found.add(phrase);
-      }
+    for (const start of this.#startsInside ? [''] : starts) {
+      for (const phrase of this.#startingWith(start)) if (phrase.mayMatch(text)) found.add(phrase);
     }
     return [...found];
   }
 
-  #add(source: string, language: Language, startsInside: boolean): void {
-    const position = this.#sources.push(source) - 1;
-    this.#languages.push(language);
-    const choices = source.includes('/') ? (source.split(' ', 1)[0] ?? '').split('/') : [source];
-    for (const choice of choices) {
-      const start = startsInside ? '' : firstLetters(choice);
-      const others = this.#byStart.get(start);
-      if (others) others.push(position);
-      else this.#byStart.set(start, [position]);
+  #startingWith(start: string): Phrase[] {
+    let phrases = this.#byStart.get(start);
+    if (phrases) return phrases;
+    this.#byStart.set(start, (phrases = []));
+    // Letters fewer than START must be all that the phrase starts with.
+    const isOpen = start.length === START || start === '*' || start === '';
+    for (let at = -1; (at = this.#outline.indexOf(`,${start}`, at + 1)) >= 0;) {
+      if (!isOpen && !" ,*#'-".includes(this.#outline.charAt(at + 1 + start.length))) continue;
+      const phrase = this.#phraseAt(this.#source.lastIndexOf(',', at));
+      if (phrase) phrases.push(phrase);
     }
+    return phrases;
   }
 
-  #phrase(position: number): Phrase | undefined {
-    const [source, language] = [this.#sources[position], this.#languages[position]];
-    if (!this.#phrases.has(position) && source && language) this.#phrases.set(position, new Phrase(source, language));
-    return this.#phrases.get(position);
+  #phraseAt(comma: number): Phrase | undefined {
+    if (!this.#byPosition.has(comma)) {
+      const source = this.#source.slice(comma + 1, this.#source.indexOf(',', comma + 1));
+      const language = this.#languages[this.#source.slice(0, comma).split(';').length - 1];
+      if (language && source && !source.startsWith(';')) this.#byPosition.set(comma, new Phrase(source, language));
+    }
+    return this.#byPosition.get(comma);
   }
 }
 
-function firstLetters(phrase: string): string {
-  const from = phrase.startsWith('=') || phrase.startsWith('^') ? 1 : 0;
-  let to = from;
-  while (to < from + START && !" *#'-".includes(phrase.charAt(to))) to++;
-  return phrase.slice(from, to);
-}
-
-const indexes = new Map<`${Script} ${ListName}`, Index>();
+const lists = new Map<`${Script} ${ListName}`, List>();
 
 /** A normalised text, ready to be searched for any list. */
 export class Searchable {
   readonly #scripts: Script[];
-  readonly #starts = new Set(['']);
+  readonly #starts = new Set(['*']);
   readonly #matches = new Map<ListName, Match[]>();
 
   constructor(readonly text: string) {
@@ -157,9 +154,9 @@ export class Searchable {
 
   #candidates(name: ListName): Phrase[] {
     return this.#scripts.flatMap((script) => {
-      let index = indexes.get(`${script} ${name}`);
-      if (!index) indexes.set(`${script} ${name}`, (index = new Index(name, script)));
-      return index.candidates(this.text, this.#starts);
+      let list = lists.get(`${script} ${name}`);
+      if (!list) lists.set(`${script} ${name}`, (list = new List(name, script)));
+      return list.candidates(this.text, this.#starts);
     });
   }
 }

@@ -80,13 +80,14 @@ function kindOf(
   if (says('wrongDetails')) return 'wrong-credentials';
   if (says('outOfService')) return 'maintenance';
   if (says('waitingRoom')) return 'waiting-room';
+  if (words.demand.in(text) && !says('code')) return 'action-needed';
+  if (says('serverTrouble')) return 'backend-error';
   if (says('ourFault')) return 'site-fault';
-  const mishap = says('mishap');
-  if (mishap && (askedToWait || says('later')) && !says('password')) return 'site-fault';
+  if (says('mishap') && (askedToWait || says('later')) && !says('password')) return 'site-fault';
   if (says('code')) return 'code';
-  if (words.demand.in(text)) return 'action-needed';
-  if (mishap || says('later')) return 'mishap';
+  if (says('mishap') || says('later') || says('notNow')) return 'mishap';
   if (says('loginFailed')) return 'login-failed';
+  if (says('error') && says('retry')) return 'mishap';
   if (says('apology')) return 'apology';
   return askedToWait ? 'throttled' : undefined;
 }

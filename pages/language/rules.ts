@@ -36,16 +36,27 @@ export const SAYS = {
   programFault: [{ all: ['programFault'] }],
   backendError: [
     { all: ['backendError'] },
-    // Close together, and not "Login error: ask your system administrator".
-    { all: ['server', ['error', 'problem']], within: 14, unlessInClause: ['admin'] },
+    { all: ['server', 'unavailable'], within: 50, unlessInClause: ['admin', 'upkeep', 'holder'] },
+    {
+      all: ['server', 'connect', ['cannot', 'failed', 'problem']],
+      within: 45,
+      unless: ['password'],
+      unlessInClause: ['admin'],
+    },
+  ],
+  /** Weaker, since a site also says "LDAP error" of a wrong password. Never "Error: ask your system administrator". */
+  serverTrouble: [
+    { all: ['server', ['error', 'problem', 'expired']], within: 14, unlessInClause: ['admin', 'password', 'holder'] },
     { all: ['system', ['error', 'problem']], within: 6, unlessInClause: ['admin', 'signIn'] },
-    { all: ['server', 'occurred'], within: 40, unless: ['admin', 'signIn', 'hedge'] },
-    { all: ['server', 'unavailable'], within: 50, unlessInClause: ['admin', 'upkeep'] },
-    { all: ['server', 'connect', ['cannot', 'failed', 'problem']], within: 45, unlessInClause: ['admin'] },
+    { all: ['server', 'occurred'], within: 40, unless: ['admin', 'signIn', 'hedge', 'password'] },
   ],
   outOfService: [
     { all: ['maintenance'] },
-    { all: ['upkeep', ['now', 'unavailable', 'disabled']], within: 50, unlessInClause: ['hedge', 'done'] },
+    {
+      all: ['upkeep', ['now', 'unavailable', 'disabled', 'afterAWhile']],
+      within: 50,
+      unlessInClause: ['hedge', 'done'],
+    },
     { all: ['unavailable', ['now', 'system']], within: 30, notAsked: true, unlessInClause: ['holder', 'hedge'] },
   ],
   upkeep: [{ all: ['upkeep'] }],
@@ -53,6 +64,8 @@ export const SAYS = {
   ourFault: [{ all: ['ourFault'] }],
   mishap: [{ all: ['mishap'] }, { all: ['occurred', ['error', 'problem']], within: 30, unlessInClause: ['hedge'] }],
   later: [{ all: ['afterAWhile', 'retry'], within: 40 }],
+  notNow: [{ all: ['cannot', 'now'], notAsked: true }],
+  error: [{ all: ['error'] }],
   retry: [{ all: ['retry'] }],
   password: [{ all: ['password'] }],
   apology: [{ all: ['apology'] }],

@@ -46,9 +46,7 @@ export class Sentence extends Searchable {
   fits({ all: [first, ...others], within = NEAR, unless = [], unlessInClause = [], notAsked }: Rule): boolean {
     if (notAsked && this.#asks) return false;
     return this.find(first).some((anchor) => {
-      // Related languages share their word for "locked", and differ in how they undo it.
-      const alike = (name: ListName) =>
-        this.find(name).filter(({ language }) => language === anchor.language || name === 'unlocked');
+      const alike = (name: ListName) => this.find(name).filter(({ language }) => language === anchor.language);
       const isNear = ({ start, end }: Match) => Math.max(start - anchor.end, anchor.start - end) <= within;
       const inClause = (match: Match) => this.#clause(match) === this.#clause(anchor);
       return (

@@ -68,7 +68,7 @@ export const hebrew: Language = {
   occurred: 'אירע*, ארע*, התרחש*, בלתי/לא צפוי*',
   cannot: 'לא ניתן, אין אפשרות',
   connect: 'התחבר, חיבור',
-  unavailable: 'לא/אינו/אינה זמי*',
+  unavailable: 'לא/אינו/אינה זמי*, לא/אינו עובד/פועל',
   now: 'זמנית, כרגע, כעת',
   upkeep: 'תחזוקה',
   codeWord: 'קוד',

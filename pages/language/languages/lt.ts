@@ -43,7 +43,7 @@ export const lithuanian: Language = {
     nevalid*, nepavyko rasti`,
   or: 'arba, ar',
   holder: 'paskyr*, vartotojas, naudotojas',
-  disabled: 'užblokuot*, blokuot*, užrakint*, išjungt*, neaktyv*, sustabdyt*, nėra aktyv*',
+  disabled: 'užblokuot*, blokuot*, užrakint*, išjungt*, neaktyv*, sustabdyt*, nėra aktyv*, uždraust*, draudžiam*',
   unlocked: 'atblokuot*, atrakint*',
   hedge: 'bus, prieš, jei, jeigu',
   tooMany: 'per daug, viršyt*',

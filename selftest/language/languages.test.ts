@@ -1,0 +1,59 @@
+import { expect, test } from '@playwright/test';
+import { readdirSync } from 'node:fs';
+import { LANGUAGES } from '../../pages/language/all-languages.js';
+import { meaningOf, readMessage } from '../../pages/language/meaning.js';
+import { Searchable } from '../../pages/language/matcher.js';
+import { normalise } from '../../pages/language/normalise.js';
+import { words } from '../../pages/language/words.js';
+import { SAMPLES } from './samples.js';
+
+const REQUIRED = `username password oneTimeCode signIn signOut signUp forgot continue decline later cancel accept refuse
+  offer demand notARobot failed maintenance mishap apology details wrong holder disabled unlocked hedge tooMany tries
+  retry minutes server system error unavailable now codeWord enter sent must renew expired confirm email`.split(/\s+/);
+
+test('every language file is in use, and has samples and the lists that a login needs', () => {
+  const files = readdirSync(new URL('../../pages/language/languages', import.meta.url));
+  expect(files.map((file) => file.replace('.ts', '')).sort()).toEqual(Object.keys(SAMPLES).sort());
+  expect(LANGUAGES).toHaveLength(files.length);
+  const missing = LANGUAGES.flatMap((language) =>
+    REQUIRED.filter((list) => !(list in language)).map((list) => `${list}, beside "${language.password}"`),
+  );
+  expect(missing).toEqual([]);
+});
+
+test('every phrase uses only the known signs, and finds its own example', () => {
+  const faulty = LANGUAGES.flatMap(({ script, ...lists }) =>
+    Object.entries(lists).flatMap(([name, list]) =>
+      list.split(/,\s+/).flatMap((phrase) => {
+        const example = phrase.replace(/\S*\/|[=^*]|~ /g, '').replaceAll('#', '7');
+        const isPlain = /^[=^]?[\p{L}\p{M}\d*/#~' -]+$/u.test(phrase.replace(/\s+/g, ' '));
+        // A phrase in Latin letters is met only inside a text of its language's script.
+        const isBorrowed = script !== 'Latin' && /^[ -~]+$/.test(example);
+        return isPlain && (isBorrowed || new Searchable(normalise(example)).is(name)) ? [] : `${name}: ${phrase}`;
+      }),
+    ),
+  );
+  expect(faulty).toEqual([]);
+});
+
+test('each language is read', () => {
+  for (const [code, rows] of Object.entries(SAMPLES)) {
+    const [signIn, signOut, later, offer, ...messages] = rows.flatMap((row) => row.split(' | '));
+    const read = {
+      signIn: words.signIn.is(signIn) && !words.signOut.starts(signIn),
+      signOut: words.signOut.starts(signOut) && !words.signIn.is(signOut),
+      later: words.later.starts(later) && words.decline.starts(later) && !words.accept.starts(later),
+      offer: words.offer.in(offer) && !words.demand.in(offer),
+      meanings: messages.map(meaningOf),
+      waitMs: readMessage(messages[3])?.waitMs,
+    };
+    expect.soft(read, code).toEqual({
+      signIn: true,
+      signOut: true,
+      later: true,
+      offer: true,
+      meanings: ['wrong-credentials', 'locked', 'neutral', 'throttled', 'outage', 'code', 'action-needed'],
+      waitMs: 300_000,
+    });
+  }
+});
