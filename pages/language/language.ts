@@ -62,7 +62,7 @@ type Statement =
 
 /** Words that mean something only together, as rules.ts combines them. */
 type Part =
-  | ('details' | 'wrong' | 'or')
+  | ('details' | 'wrong' | 'or' | 'and')
   | ('holder' | 'disabled' | 'unlocked' | 'hedge')
   | ('tooMany' | 'tries' | 'retry' | 'afterAWhile' | 'seconds' | 'minutes' | 'hours')
   | ('server' | 'system' | 'admin' | 'error' | 'problem' | 'occurred' | 'cannot' | 'connect')

@@ -2,7 +2,7 @@ import { LANGUAGES } from './all-languages.js';
 import { INCLUDES, SCRIPTS, type Language, type ListName, type Script } from './language.js';
 import { fold } from './normalise.js';
 
-// Compiling every phrase would cost an attempt most of a second. So a list is indexed when it is first used, and a
+// Compiling every phrase would cost an attempt most of a second. So a list is prepared when it is first used, and a
 // phrase becomes a regular expression only once a text holds its letters. Every text here is normalised.
 
 export interface Match {
@@ -14,10 +14,11 @@ export interface Match {
 /** A letter of a script that puts spaces between words. */
 const LETTER = '[a-z\\u00df-\\u0dff\\u10a0-\\u10ff\\u1e00-\\u1fff]';
 const WORD = new RegExp(`${LETTER}+|\\d+`, 'g');
-const PHRASE = /[^\s,][^,]*/g;
 const LITERAL = /[^=^~*#'-]+/;
-/** How many of its first letters a phrase is filed under. */
-const START = 3;
+const LETTERS = /[^=^~*#'/,; -]+/g;
+const ANY_START = /[,/](?=[^,;])/g;
+/** A `*`, or a single letter. */
+const LOOSE_START = /[,/=^](?=\*|[^,;=^][ ,/*#'-])/g;
 const UNSPACED: Script[] = ['Thai', 'Japanese', 'Han', 'Hangul'];
 /** Here "the", "and" and "to" are joined to the front of a word. */
 const PREFIXED: Script[] = ['Arabic', 'Hebrew'];
@@ -70,55 +71,63 @@ class Phrase {
   }
 }
 
+/** A place in a list where a phrase or one of its choices starts, with the letters that follow. */
+interface Entry {
+  at: number;
+  letters: string;
+  phrase?: Phrase;
+}
+
 /** The phrases of one list, in all the languages of one script. It stays one string, which is quick to search. */
 class List {
   readonly #languages: Language[];
   /** A comma before each phrase, and a semicolon after each language. */
   readonly #source: string;
-  /** The same, letter for letter, with a comma wherever a phrase or a choice starts. */
-  readonly #outline: string;
-  readonly #startsInside: boolean;
-  readonly #byStart = new Map<string, Phrase[]>();
-  readonly #byPosition = new Map<number, Phrase>();
+  /** Phrases that no word's first two letters lead to. */
+  readonly #loose: Entry[];
+  readonly #byStart = new Map<string, Entry[]>();
 
   constructor(name: ListName, script: Script) {
     const names = [name, ...(INCLUDES[name] ?? [])];
     this.#languages = LANGUAGES.filter((language) => language.script === script);
-    const parts = this.#languages.map((language) => `,${names.flatMap((each) => language[each] ?? []).join()},;`);
+    const parts = this.#languages.map((language) => `,${names.map((each) => language[each]).join()},;`);
     this.#source = fold(parts.join('').replace(/,\s+/g, ','));
-    this.#outline = this.#source.replace(/[/=^]/g, ',');
-    this.#startsInside = UNSPACED.includes(script) || PREFIXED.includes(script);
+    const startsInside = UNSPACED.includes(script) || PREFIXED.includes(script);
+    const loose = this.#source.matchAll(startsInside ? ANY_START : LOOSE_START);
+    this.#loose = Array.from(loose, ({ index }) => this.#entry(index + 1));
   }
 
-  candidates(text: string, starts: Set<string>): Phrase[] {
-    const found = new Set<Phrase>();
-    for (const start of this.#startsInside ? [''] : starts) {
-      for (const phrase of this.#startingWith(start)) if (phrase.mayMatch(text)) found.add(phrase);
-    }
-    return [...found];
+  candidates(text: string, starts: string[]): Phrase[] {
+    const found: Phrase[] = [];
+    const consider = (entry: Entry) => {
+      if (!text.includes(entry.letters)) return;
+      const phrase = (entry.phrase ??= this.#phrase(entry.at));
+      if (phrase?.mayMatch(text)) found.push(phrase);
+    };
+    this.#loose.forEach(consider);
+    for (const start of starts) this.#startingWith(start).forEach(consider);
+    return found;
   }
 
-  #startingWith(start: string): Phrase[] {
-    let phrases = this.#byStart.get(start);
-    if (phrases) return phrases;
-    this.#byStart.set(start, (phrases = []));
-    // Letters fewer than START must be all that the phrase starts with.
-    const isOpen = start.length === START || start === '*' || start === '';
-    for (let at = -1; (at = this.#outline.indexOf(`,${start}`, at + 1)) >= 0;) {
-      if (!isOpen && !" ,*#'-".includes(this.#outline.charAt(at + 1 + start.length))) continue;
-      const phrase = this.#phraseAt(this.#source.lastIndexOf(',', at));
-      if (phrase) phrases.push(phrase);
+  #startingWith(start: string): Entry[] {
+    let entries = this.#byStart.get(start);
+    if (entries) return entries;
+    this.#byStart.set(start, (entries = []));
+    for (let at = 0; (at = this.#source.indexOf(start, at + 1)) > 0;) {
+      if (',/=^'.includes(this.#source.charAt(at - 1))) entries.push(this.#entry(at));
     }
-    return phrases;
+    return entries;
   }
 
-  #phraseAt(comma: number): Phrase | undefined {
-    if (!this.#byPosition.has(comma)) {
-      const source = this.#source.slice(comma + 1, this.#source.indexOf(',', comma + 1));
-      const language = this.#languages[this.#source.slice(0, comma).split(';').length - 1];
-      if (language && source && !source.startsWith(';')) this.#byPosition.set(comma, new Phrase(source, language));
-    }
-    return this.#byPosition.get(comma);
+  #entry(at: number): Entry {
+    LETTERS.lastIndex = at;
+    return { at, letters: LETTERS.exec(this.#source)?.[0] ?? '' };
+  }
+
+  #phrase(at: number): Phrase | undefined {
+    const source = this.#source.slice(this.#source.lastIndexOf(',', at) + 1, this.#source.indexOf(',', at));
+    const language = this.#languages[this.#source.slice(0, at).split(';').length - 1];
+    return language && new Phrase(source, language);
   }
 }
 
@@ -127,14 +136,13 @@ const lists = new Map<`${Script} ${ListName}`, List>();
 /** A normalised text, ready to be searched for any list. */
 export class Searchable {
   readonly #scripts: Script[];
-  readonly #starts = new Set(['*']);
+  readonly #starts: string[];
   readonly #matches = new Map<ListName, Match[]>();
 
   constructor(readonly text: string) {
     this.#scripts = (Object.keys(SCRIPTS) as Script[]).filter((script) => SCRIPTS[script].test(text));
-    for (const { index } of text.matchAll(WORD)) {
-      for (let length = 1; length <= START; length++) this.#starts.add(text.slice(index, index + length));
-    }
+    const starts = Array.from(text.matchAll(WORD), ({ index }) => text.slice(index, index + 2));
+    this.#starts = [...new Set(starts)].filter((start) => start.trim().length === 2);
   }
 
   find(name: ListName): Match[] {

@@ -73,7 +73,7 @@ function kindOf(
   if (says('locked') && !says('upkeep') && !says('lockedOrElse')) return 'locked';
   if (says('programFault')) return 'backend-error';
   if (says('wrongPassword')) return 'wrong-credentials';
-  if (says('tooManyTries')) return 'throttled';
+  if (says('tooManyTries') && !says('wrongDetails') && !says('lockWarning')) return 'throttled';
   // Not the notice "protected by reCAPTCHA, and its terms apply".
   if (says('humanCheck') && !says('smallPrint')) return 'human-check';
   if (says('backendError')) return 'backend-error';
@@ -86,7 +86,7 @@ function kindOf(
   if (says('mishap') && (askedToWait || says('later')) && !says('password')) return 'site-fault';
   if (says('code')) return 'code';
   if (says('mishap') || says('later') || says('notNow')) return 'mishap';
-  if (says('loginFailed')) return 'login-failed';
+  if (says('loginFailed') || says('lockWarning')) return 'login-failed';
   if (says('error') && says('retry')) return 'mishap';
   if (says('apology')) return 'apology';
   return askedToWait ? 'throttled' : undefined;

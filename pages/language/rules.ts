@@ -7,16 +7,16 @@ import type { Rule } from './sentence.js';
 export const SAYS = {
   wrongPassword: [{ all: ['wrong', 'password'], notAsked: true, unlessInClause: ['tooMany', 'link'] }],
   wrongDetails: [
-    { all: ['wrong', 'details'], notAsked: true, unlessInClause: ['link', 'codeWord'] },
+    { all: ['wrong', 'details'], notAsked: true, unlessInClause: ['tooMany', 'link', 'codeWord'] },
     { all: ['refusal'], notAsked: true },
   ],
   loginFailed: [
     { all: ['loginFailed'], notAsked: true },
     { all: ['failed', 'signIn'], within: 25, notAsked: true },
     { all: ['cannot', 'signIn'], within: 16, notAsked: true },
-    // "One more try before your account is locked" stands in for a refusal.
-    { all: ['disabled', 'hedge', 'tries'], within: 80 },
   ],
+  /** "One more try before your account is locked" stands in for a refusal. */
+  lockWarning: [{ all: ['disabled', 'hedge', 'tries'], within: 80 }],
   locked: [
     {
       all: ['disabled', 'holder'],
@@ -51,7 +51,9 @@ export const SAYS = {
     { all: ['server', 'occurred'], within: 40, unless: ['admin', 'signIn', 'hedge', 'password'] },
   ],
   outOfService: [
-    { all: ['maintenance'] },
+    // Not a notice of maintenance to come, which has both.
+    { all: ['maintenance'], unlessInClause: ['upkeep'] },
+    { all: ['maintenance'], unlessInClause: ['hedge'] },
     {
       all: ['upkeep', ['now', 'unavailable', 'disabled', 'afterAWhile']],
       within: 50,

@@ -48,7 +48,10 @@ export class Sentence extends Searchable {
     return this.find(first).some((anchor) => {
       const alike = (name: ListName) => this.find(name).filter(({ language }) => language === anchor.language);
       const isNear = ({ start, end }: Match) => Math.max(start - anchor.end, anchor.start - end) <= within;
-      const inClause = (match: Match) => this.#clause(match) === this.#clause(anchor);
+      const inClause = (match: Match) =>
+        this.#clause(match) === this.#clause(anchor) &&
+        // In "is locked and will be unlocked", a new clause starts at "and".
+        !alike('and').some(({ start }) => anchor.end <= start && start < match.start);
       return (
         others.every((choices) => [choices].flat().some((name) => alike(name).some(isNear))) &&
         !unless.some((name) => alike(name).length) &&
