@@ -45,7 +45,9 @@ class Phrase {
     const [before, after] = UNSPACED.includes(language.script) ? ['', ''] : [`(?<!${LETTER})`, `(?!${LETTER})`];
     const pattern = (this.#anywhere ??= new RegExp(`${before}${this.#pattern()}${after}`, 'g'));
     const found: Match[] = [];
-    for (let match; (match = pattern.exec(text));) found.push({ language, start: match.index, end: pattern.lastIndex });
+    for (let match; (match = pattern.exec(text));) {
+      found.push({ language, start: match.index, end: pattern.lastIndex });
+    }
     return found;
   }
 

@@ -1,4 +1,5 @@
 import { HOUR, MINUTE, SECOND } from '../../common/duration.js';
+import { cached } from './cached.js';
 import { SAYS } from './rules.js';
 import { sentencesOf, type Sentence } from './sentence.js';
 import { words } from './words.js';
@@ -44,7 +45,7 @@ export interface Message {
   waitMs?: number;
 }
 
-export function readMessage(text: string): Message | undefined {
+export const readMessage = cached((text): Readonly<Message> | undefined => {
   const sentences = sentencesOf(text);
   const says = (what: keyof typeof SAYS) => sentences.some((each) => SAYS[what].some((rule) => each.fits(rule)));
   const named = namedWait(sentences);
@@ -54,7 +55,7 @@ export function readMessage(text: string): Message | undefined {
   return named !== undefined && (askedToWait || kind === 'locked' || kind === 'throttled')
     ? { kind, waitMs: named }
     : { kind };
-}
+});
 
 export function meaningOf(text: string): Meaning {
   const message = readMessage(text);

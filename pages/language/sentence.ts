@@ -1,3 +1,4 @@
+import { cached } from './cached.js';
 import type { ListName } from './language.js';
 import { Searchable, type Match } from './matcher.js';
 import { normalise } from './normalise.js';
@@ -24,12 +25,12 @@ const PIECE = new RegExp(`[^]{1,${LONGEST}}(?=\\s|$)|[^]{1,${LONGEST}}`, 'g');
 const SENTENCE_END = /(?<=[!?؟।](?=\s)|[。！？\n]|\.(?=\s[^a-zа-я\u10d0-\u10ff]))/;
 export const CLAUSE_END = /[,;:(](?!\d)|[，、；：（،؛|]|\s[-–—]\s/;
 
-export function sentencesOf(text: string): Sentence[] {
-  return text
+export const sentencesOf = cached((text) =>
+  text
     .split(SENTENCE_END)
     .flatMap((sentence) => sentence.trim().match(PIECE) ?? [])
-    .map((sentence) => new Sentence(sentence));
-}
+    .map((sentence) => new Sentence(sentence)),
+);
 
 export class Sentence extends Searchable {
   readonly #asks: boolean;

@@ -1,3 +1,4 @@
+import { cached } from './cached.js';
 import { CONCEPTS, type Concept } from './language.js';
 import { Searchable } from './matcher.js';
 import { fold, normalise } from './normalise.js';
@@ -13,6 +14,8 @@ export interface Words {
   /** Whether the text begins with a phrase, leading signs aside. */
   starts(text: string): boolean;
 }
+
+const searchable = cached((text) => new Searchable(normalise(text)));
 
 export const words = Object.fromEntries(CONCEPTS.map((concept) => [concept, wordsFor(concept)])) as Record<
   Concept,
@@ -38,17 +41,4 @@ function wordsFor(concept: Concept): Words {
       return opens || searchable(text.split(CLAUSE_END, 1)[0] ?? '').is(concept);
     },
   };
-}
-
-/** The same labels are asked about for many concepts, and again at each look at the page. */
-const recent = new Map<string, Searchable>();
-const MOST_RECENT = 2000;
-
-function searchable(text: string): Searchable {
-  let known = recent.get(text);
-  if (!known) {
-    if (recent.size >= MOST_RECENT) recent.clear();
-    recent.set(text, (known = new Searchable(normalise(text))));
-  }
-  return known;
 }

@@ -11,6 +11,8 @@ const REQUIRED = `username password oneTimeCode signIn signOut signUp forgot con
   offer demand notARobot failed maintenance mishap apology details wrong holder disabled unlocked hedge tooMany tries
   retry minutes server system error unavailable now codeWord enter sent must renew expired confirm email`.split(/\s+/);
 
+const BUTTONS = ['signIn', 'signOut', 'signUp', 'accept', 'cancel', 'decline', 'later'];
+
 test('every language file is in use, and has samples and the lists that a login needs', () => {
   const files = readdirSync(new URL('../../pages/language/languages', import.meta.url));
   expect(files.map((file) => file.replace('.ts', '')).sort()).toEqual(Object.keys(SAMPLES).sort());
@@ -40,18 +42,16 @@ test('each language is read', () => {
   for (const [code, rows] of Object.entries(SAMPLES)) {
     const [signIn, signOut, later, offer, ...messages] = rows.flatMap((row) => row.split(' | '));
     const read = {
-      signIn: words.signIn.is(signIn) && !words.signOut.starts(signIn),
-      signOut: words.signOut.starts(signOut) && !words.signIn.is(signOut),
-      later: words.later.starts(later) && words.decline.starts(later) && !words.accept.starts(later),
-      offer: words.offer.in(offer) && !words.demand.in(offer),
+      buttons: [signIn, signOut, later].map((label) => BUTTONS.filter((concept) => words[concept].starts(label))),
+      onlySignIn: words.signIn.is(signIn),
+      offer: ['offer', 'demand'].filter((concept) => words[concept].in(offer)),
       meanings: messages.map(meaningOf),
       waitMs: readMessage(messages[3])?.waitMs,
     };
     expect.soft(read, code).toEqual({
-      signIn: true,
-      signOut: true,
-      later: true,
-      offer: true,
+      buttons: [['signIn'], ['signOut'], ['decline', 'later']],
+      onlySignIn: true,
+      offer: ['offer'],
       meanings: ['wrong-credentials', 'locked', 'neutral', 'throttled', 'outage', 'code', 'action-needed'],
       waitMs: 300_000,
     });

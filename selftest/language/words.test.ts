@@ -56,6 +56,7 @@ const CASES = [
   ],
   ['someLetters', 'in', ['Enter the 2nd and 5th characters of your password'], ['Use at least 8 characters']],
   ['failureHeadline', 'is', ['503', 'Error 502', 'Wartung', 'Chyba!'], ['Error reports', 'Maintenance requests']],
+  ['loading', 'starts', ['Veuillez patienter…', '読み込み中…', '正在加载中', 'Signing you in'], ['Stop loading']],
   ['decoy', 'in', ['Leave this field empty'], ['Type the characters in the picture']],
   ['captcha', 'in', ['Type the characters in the picture', 'g-recaptcha'], ['Leave this field empty']],
 ];

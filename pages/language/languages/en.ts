@@ -56,7 +56,7 @@ export const english: Language = {
     do/set/add/change/update/decide/finish/enable ~ later, i-ll/i-will ~ later`,
   cancel: 'cancel, decline, deny',
   goBack: `go back, back to, =back, return to, try again, retry, home page, go home, go to home, take me back/home,
-    start over, start again, reload, refresh`,
+    start over, start again, reload/refresh page, reload/refresh the/this page`,
 
   cookies: `*cookie*, *consent*, gdpr, cmp, your privacy, privacy preferences, privacy settings, privacy choices,
     tracking`,

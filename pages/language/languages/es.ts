@@ -31,7 +31,7 @@ export const spanish: Language = {
   aside: 'mostrar, ocultar, volver, ayuda, reenviar',
   returning: 'ya soy cliente, registrados',
   haveAccount: 'ya tienes una cuenta, ya tienes cuenta',
-  loading: 'cargando, ^espere, ^redirigiendo',
+  loading: 'cargando, ^espere, ^redirigiendo, por favor espere/espera',
   yes: '=sí',
   decline: 'no gracias, no confiar, continuar sin, no me interesa',
   later: `ahora no, no por ahora, más tarde, quizá*/tal-vez más tarde, en otro momento, omitir, =saltar,

@@ -30,7 +30,7 @@ export const french: Language = {
   aside: 'afficher, masquer, retour, aide, renvoyer',
   returning: 'déjà client',
   haveAccount: 'déjà un compte, déjà inscrit',
-  loading: 'chargement, patienter, ^redirection, connexion en cours',
+  loading: 'chargement, patienter, ^redirection, connexion en cours, veuillez patienter',
   yes: 'oui',
   decline: '=non, non merci, ne pas faire confiance, ne pas mémoriser, continuer sans',
   later: `pas maintenant, plus tard, peut être plus tard, pas pour le/l moment/instant, ignorer, =passer,

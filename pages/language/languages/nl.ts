@@ -28,7 +28,7 @@ export const dutch: Language = {
   aside: 'tonen, toon, terug, opnieuw',
   returning: 'bestaande, welkom terug',
   haveAccount: 'al een account',
-  loading: 'even geduld',
+  loading: 'even geduld, bezig met laden',
   yes: 'ja',
   decline: 'nee, niet vertrouwen, doorgaan/verder zonder',
   later: `niet nu, nu niet, misschien later, overslaan, sla over, voorlopig/nu/stap overslaan, herinner ~ later,

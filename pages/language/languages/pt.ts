@@ -25,7 +25,7 @@ export const portuguese: Language = {
   aside: 'voltar, ajuda',
   returning: 'já sou cliente',
   haveAccount: 'já tem uma conta',
-  loading: 'carregando, aguarde, a carregar, ^redirecionando',
+  loading: 'carregando, aguarde, a carregar, ^redirecionando, por favor aguarde',
   yes: 'sim',
   decline: '=não, não obrigad*, não confiar, continuar sem',
   later: `agora não, mais tarde, talvez mais-tarde/depois, =depois, =pular, pular esta/por/etapa, ignorar,
