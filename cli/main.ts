@@ -2,6 +2,7 @@
 import { Command, CommanderError } from 'commander';
 import { createRequire } from 'node:module';
 import { UsageError } from '../common/usage-error.js';
+import { removeAbandonedWorkDirs } from '../scheduler/attempt/work-dir.js';
 import { EXIT } from './exit-codes.js';
 import { FLAGS, type Flags, type Invocation } from './invocation.js';
 
@@ -38,6 +39,7 @@ process.umask(0o077);
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
 
 try {
+  await removeAbandonedWorkDirs();
   await program().parseAsync();
 } catch (error) {
   process.exitCode = explainFailure(error);

@@ -12,6 +12,12 @@ const jobSchema = z.object({
   flow: z.string(),
   /** A private folder for everything the child writes; the parent removes it. */
   workDir: z.string(),
+  /** Keep the window in view. */
+  show: z.boolean().optional(),
+  /** Run under Playwright's inspector, with no time limit. */
+  debug: z.boolean().optional(),
+  /** After a pass, leave the signed-in window with the user. */
+  keepOpen: z.boolean().optional(),
 });
 export type AttemptJob = z.infer<typeof jobSchema>;
 

@@ -25,6 +25,10 @@ const eventSchema = z.discriminatedUnion('type', [
   }),
   z.object({ type: z.literal('handoff-end'), ending: z.enum(['passed', 'failed', 'timed-out']) }),
   z.object({ type: z.literal('result'), result: resultSchema }),
+  // What a flow or a user's reporter printed, scrubbed.
+  z.object({ type: z.literal('output'), text: z.string() }),
+  // After the result: recording has stopped, and the child lives until the user closes the window.
+  z.object({ type: z.literal('kept-open') }),
 ]);
 export type AttemptEvent = z.infer<typeof eventSchema>;
 

@@ -27,7 +27,8 @@ export function startChild(job: AttemptJob, variables: Record<string, string>): 
   writeEntry(flow, entry);
 
   const cli = createRequire(import.meta.url).resolve('@playwright/test/cli');
-  const child = spawn(process.execPath, [cli, 'test', '--config', CONFIG], {
+  const flags = job.debug ? ['--debug'] : job.show ? ['--headed'] : [];
+  const child = spawn(process.execPath, [cli, 'test', '--config', CONFIG, ...flags], {
     // In a group of its own, so that Ctrl+C reaches only the parent, which decides.
     detached: process.platform !== 'win32',
     windowsHide: true,
@@ -37,6 +38,7 @@ export function startChild(job: AttemptJob, variables: Record<string, string>): 
       ...compileCacheEnv(),
       ...{ TMPDIR: workDir, TEMP: workDir, TMP: workDir },
       ...(flow === STOCK_FLOW && WITHOUT_TYPESCRIPT),
+      ...(job.keepOpen && { LOGIN_SIGN_OUT: 'false' }),
       [JOB_VARIABLE]: JSON.stringify(job),
     },
   });

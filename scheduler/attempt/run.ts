@@ -7,18 +7,33 @@ import { followEvents, type AttemptEvent } from '../../common/events.js';
 import { Secrets } from '../../common/secrets.js';
 import type { Settings } from '../../common/settings/schema.js';
 import { secretValues } from '../../common/settings/secret-values.js';
-import { startChild } from './child.js';
+import { startChild, type Child } from './child.js';
 import { STOCK_FLOW } from './flow.js';
 import { keepReport } from './reports.js';
 import { createWorkDir, removeWorkDir } from './work-dir.js';
 
-export interface AttemptRequest {
+export interface AttemptRequest extends Pick<AttemptJob, 'show' | 'debug'> {
   settings: Settings;
   /** From `resolveFlow`. Default: the stock flow. */
   flow?: string;
-  /** Called with each event as it happens, and at most one `result`. */
+  /** Called with each event as it happens, and with at most one `result`. */
   onEvent?: (event: AttemptEvent) => void;
+  /** Asks for the signed-in window after a pass. The attempt then ends without its report, which is kept later. */
+  keepOpen?: (window: KeptWindow) => void;
   signal?: AbortSignal;
+}
+
+/** A signed-in window that outlives its attempt. */
+export interface KeptWindow {
+  closed: Promise<void>;
+  close(): void;
+}
+
+interface Ending {
+  /** The rest of the sentence "The attempt ...", for when it gave no result. */
+  how: string;
+  /** The child, if it lives on to keep its window open. */
+  kept?: Child;
 }
 
 /** How long after WATCH_TIMEOUT the child may take to write its report. */
@@ -26,7 +41,7 @@ const REPORT_TIME = 15 * SECOND;
 
 /** Runs one attempt in a child process. Never rejects, and leaves nothing behind but the report. */
 export async function runAttempt(request: AttemptRequest): Promise<Attempt> {
-  const { settings, flow = STOCK_FLOW } = request;
+  const { settings, flow = STOCK_FLOW, show, debug, keepOpen } = request;
   const startedAt = new Date();
   const began = performance.now();
   const steps: Attempt['steps'] = [];
@@ -45,16 +60,17 @@ export async function runAttempt(request: AttemptRequest): Promise<Attempt> {
   };
 
   let workDir: string | undefined;
-  let ending: string;
+  let ending: Ending;
   try {
     workDir = await createWorkDir();
     const job = { workDir, flow, eventsFile: workPaths(workDir).events, startedAt: startedAt.getTime() };
-    ending = await supervise(job, { ...request, onEvent });
+    ending = await supervise({ ...job, show, debug, keepOpen: !!keepOpen }, { ...request, onEvent });
   } catch (error) {
-    ending = `could not start: ${String(error)}`;
+    ending = { how: `could not start: ${String(error)}` };
   }
 
-  const noResult = () => errorResult('no-result', new Secrets(secretValues(settings)).scrub(`The attempt ${ending}`));
+  const { how, kept } = ending;
+  const noResult = () => errorResult('no-result', new Secrets(secretValues(settings)).scrub(`The attempt ${how}`));
   const attempt: Attempt = {
     ...(seen.result ?? withSubmission(noResult(), seen.submitted)),
     startedAt: startedAt.toISOString(),
@@ -62,20 +78,15 @@ export async function runAttempt(request: AttemptRequest): Promise<Attempt> {
     steps,
     reportDir: null,
   };
-  if (!workDir) return attempt;
-  try {
-    const { cleanReport } = workPaths(workDir);
-    if (existsSync(cleanReport)) attempt.reportDir = await keepReport(cleanReport, settings.WATCH_DIR, attempt);
-  } catch (error) {
-    attempt.hints = [...attempt.hints, `The report could not be kept: ${String(error)}`];
-  }
-  await removeWorkDir(workDir);
+  const finish = async () => (workDir ? withReport(attempt, workDir, settings.WATCH_DIR) : attempt);
+  if (!kept) return finish();
+  keepOpen?.({ closed: kept.ended.then(finish).then(() => undefined), close: () => kept.kill() });
   return attempt;
 }
 
-/** Runs the child until it ends or is killed. Gives the rest of the sentence "The attempt ...", for when it gave no result. */
-async function supervise(job: AttemptJob, { settings, onEvent, signal }: AttemptRequest): Promise<string> {
-  if (signal?.aborted) return 'was stopped.';
+/** Runs the child until it ends, is killed, or hands its window to the user. */
+async function supervise(job: AttemptJob, { settings, onEvent, signal }: AttemptRequest): Promise<Ending> {
+  if (signal?.aborted) return { how: 'was stopped.' };
   const child = startChild(job, settings.variables);
   let why: string | undefined;
   const kill = (reason: string) => {
@@ -83,24 +94,40 @@ async function supervise(job: AttemptJob, { settings, onEvent, signal }: Attempt
     child.kill();
   };
   const stop = () => kill('was stopped.');
-  const limit = settings.WATCH_TIMEOUT + REPORT_TIME;
+  const limit = job.debug ? Infinity : settings.WATCH_TIMEOUT + REPORT_TIME;
   const deadline = new Deadline(limit);
   deadline.signal.addEventListener('abort', () =>
     kill(`gave no verdict within ${formatDuration(limit)}, and was killed.`),
   );
-  const finishEvents = followEvents(job.eventsFile, (event) => {
-    if (event.type === 'handoff-start') deadline.pause(event.waitMs);
-    if (event.type === 'handoff-end') deadline.resume();
-    onEvent?.(event);
-  });
   signal?.addEventListener('abort', stop);
+
+  let finishEvents: (() => void) | undefined;
+  const ending = await new Promise<Ending>((resolve) => {
+    void child.ended.then((how) => resolve({ how: why ?? `gave no verdict: its process ${how}` }));
+    finishEvents = followEvents(job.eventsFile, (event) => {
+      if (event.type === 'handoff-start') deadline.pause(event.waitMs);
+      if (event.type === 'handoff-end') deadline.resume();
+      if (event.type === 'kept-open') resolve({ how: 'kept its window open.', kept: child });
+      onEvent?.(event);
+    });
+  });
+  finishEvents?.();
+  signal?.removeEventListener('abort', stop);
+  deadline.cancel();
+  return ending;
+}
+
+/** Moves the scrubbed report out of `workDir`, and removes the rest. */
+async function withReport(attempt: Attempt, workDir: string, watchDir: string): Promise<Attempt> {
+  const { cleanReport } = workPaths(workDir);
   try {
-    const ending = await child.ended;
-    finishEvents();
-    return why ?? `gave no verdict: its process ${ending}`;
+    return existsSync(cleanReport)
+      ? { ...attempt, reportDir: await keepReport(cleanReport, watchDir, attempt) }
+      : attempt;
+  } catch (error) {
+    return { ...attempt, hints: [...attempt.hints, `The report could not be kept: ${String(error)}`] };
   } finally {
-    signal?.removeEventListener('abort', stop);
-    deadline.cancel();
+    await removeWorkDir(workDir);
   }
 }
 

@@ -1,8 +1,9 @@
-import { mkdtempSync, statfsSync } from 'node:fs';
+import { mkdtempSync, statfsSync, statSync } from 'node:fs';
 import { mkdir, readdir, realpath, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { tmpdir, uptime } from 'node:os';
 import { basename, join } from 'node:path';
 import { workPaths } from '../../common/attempt-job.js';
+import { MINUTE, SECOND } from '../../common/duration.js';
 import { isRunning } from '../../system/processes.js';
 
 const OWNER = /^loginwatch-(\d+)-\w{6}$/;
@@ -15,7 +16,7 @@ const inUse = new Set<string>();
 /** A private folder for all that one attempt writes. First removes those that killed processes left. */
 export async function createWorkDir(): Promise<string> {
   const root = await realpath(chooseRoot());
-  await removeAbandoned(root);
+  await removeAbandonedWorkDirs();
   const workDir = mkdtempSync(join(root, `loginwatch-${process.pid}-`));
   inUse.add(basename(workDir));
   const { entry, processes } = workPaths(workDir);
@@ -23,27 +24,40 @@ export async function createWorkDir(): Promise<string> {
   return workDir;
 }
 
-/** A folder that cannot be removed now is removed by a later attempt. */
+/** A folder that cannot be removed now is removed by a later command. */
 export async function removeWorkDir(workDir: string): Promise<void> {
   inUse.delete(basename(workDir));
   await rm(workDir, { recursive: true, force: true, maxRetries: 5 }).catch(() => undefined);
 }
 
-/** The temp folder, unless Chrome cannot work there. /dev/shm is in memory, so it has room when the disk has none. */
-function chooseRoot(): string {
-  if (process.platform !== 'linux') return tmpdir();
-  const usable = (root: string) => Buffer.byteLength(root) <= LONGEST_ROOT && freeBytes(root) >= ROOM_NEEDED;
-  return [tmpdir(), '/tmp', '/dev/shm'].find(usable) ?? tmpdir();
+/** Removes the folders of processes that were killed outright. Their raw traces hold the password. */
+export async function removeAbandonedWorkDirs(): Promise<void> {
+  for (const root of roots()) {
+    for (const name of await readdir(root).catch(() => [])) {
+      const owner = Number(OWNER.exec(name)?.[1]);
+      if (!owner) continue;
+      const folder = join(root, name);
+      // A restarted container or machine gives out the same ids again.
+      const abandoned = owner === process.pid ? !inUse.has(name) : !isRunning(owner) || isFromBeforeBoot(folder);
+      if (abandoned) await removeWorkDir(folder);
+    }
+  }
 }
 
-async function removeAbandoned(root: string): Promise<void> {
-  for (const name of await readdir(root).catch(() => [])) {
-    const owner = Number(OWNER.exec(name)?.[1]);
-    if (!owner) continue;
-    // A restarted container gives its process the same id again.
-    const abandoned = owner === process.pid ? !inUse.has(name) : !isRunning(owner);
-    if (abandoned) await removeWorkDir(join(root, name));
-  }
+/** The temp folder, unless Chrome cannot work there. */
+function chooseRoot(): string {
+  const usable = (root: string) => Buffer.byteLength(root) <= LONGEST_ROOT && freeBytes(root) >= ROOM_NEEDED;
+  return roots().find(usable) ?? tmpdir();
+}
+
+/** /dev/shm is in memory, so it has room when the disk has none. */
+function roots(): string[] {
+  return process.platform === 'linux' ? [...new Set([tmpdir(), '/tmp', '/dev/shm'])] : [tmpdir()];
+}
+
+function isFromBeforeBoot(folder: string): boolean {
+  const changedAt = statSync(folder, { throwIfNoEntry: false })?.mtimeMs ?? Infinity;
+  return changedAt < Date.now() - uptime() * SECOND - MINUTE;
 }
 
 function freeBytes(folder: string): number {
