@@ -12,6 +12,8 @@ export interface ModelAccess {
   model: string;
   apiKey: string;
   baseUrl?: string;
+  /** Needed with a key that is not scoped to one workspace. */
+  workspaceId?: string;
   /** Where the proxy variables are. */
   env: NodeJS.ProcessEnv;
 }
@@ -89,14 +91,16 @@ export class Model {
   /** The project's own client, which obeys the proxy variables and follows no redirect. */
   async #fetch(url: string | URL | Request, init: RequestInit = {}): Promise<Response> {
     const sent = [...new Headers(init.headers)].filter(([name]) => HEADERS_SENT.includes(name));
+    const { apiKey, workspaceId, env } = this.access;
+    if (workspaceId) sent.push(['anthropic-workspace-id', workspaceId]);
     const { status, headers, text } = await request(url instanceof Request ? url.url : url, {
       method: 'POST',
-      headers: { ...Object.fromEntries(sent), authorization: `Bearer ${this.access.apiKey}` },
+      headers: { ...Object.fromEntries(sent), authorization: `Bearer ${apiKey}` },
       body: init.body as string,
       signal: init.signal ?? undefined,
       // The deadline's signal comes first.
       timeoutMs: MINUTE,
-      env: this.access.env,
+      env,
     });
     return new Response(text || null, { status, headers: { 'content-type': headers['content-type'] ?? '' } });
   }
@@ -128,6 +132,9 @@ function explain({ status, error, cause }: APIError): VisionError {
   }
   const said = errorSchema.safeParse(error).data?.error.message;
   const answered = `The Anthropic API answered ${status}${said ? ` ("${said}")` : ''}.`;
+  if (status < 500 && said && /workspace.id/i.test(said)) {
+    return new VisionError('misuse', `${answered} Check ANTHROPIC_WORKSPACE_ID.`);
+  }
   if ([401, 402, 403].includes(status)) return new VisionError('misuse', `${answered} Check ANTHROPIC_API_KEY.`);
   if (status === 404) return new VisionError('misuse', `${answered} Check VISION_MODEL.`);
   return new VisionError('unavailable', answered);

@@ -43,6 +43,14 @@ test('a wrong key, model or address is named', async ({ page, api, see }) => {
   await expect(ask({})).rejects.toThrow(/could not be reached: the connection was cut/);
 });
 
+test('a key that is not scoped to one workspace is sent with ANTHROPIC_WORKSPACE_ID', async ({ page, api, see }) => {
+  api.workspace = 'wrkspc_01';
+  api.answer = pointsAt('green');
+  const ask = async (env: NodeJS.ProcessEnv) => (await see(page, { env })).sees('a form');
+  await expect(ask({})).rejects.toThrow(/400.*Check ANTHROPIC_WORKSPACE_ID/);
+  expect(await ask({ ANTHROPIC_WORKSPACE_ID: 'wrkspc_01' })).toMatchObject({ answer: false });
+});
+
 test('a hang, of the API or of the page, ends at the deadline', async ({ page, api, see }) => {
   api.fault = 'hang';
   await expect((await see(page, { budgetMs: 3000 })).sees('a form')).rejects.toThrow(/No answer came within/);

@@ -47,6 +47,8 @@ export async function startMessagesApi() {
     ...server,
     env: { VISION: 'true', ANTHROPIC_API_KEY: API_KEY, ANTHROPIC_BASE_URL: server.url },
     calls: [] as Call[],
+    /** Set for a key that is not scoped to one workspace. */
+    workspace: undefined as string | undefined,
     answer: (() => ({})) as (call: Call) => unknown,
     fault: undefined as Reply | 'hang' | undefined,
   };
@@ -54,6 +56,7 @@ export async function startMessagesApi() {
   async function respond({ headers, body }: Seen) {
     if (headers.authorization !== `Bearer ${API_KEY}`) return apiError(401, 'authentication_error', 'invalid API key');
     if (headers['anthropic-version'] !== '2026-10-21') return invalid('anthropic-version: not supported');
+    if (headers['anthropic-workspace-id'] !== api.workspace) return invalid('anthropic-workspace-id is required');
     const { data, error } = requestSchema.safeParse(JSON.parse(body));
     if (error) return invalid(z.prettifyError(error));
     const model = MODELS[data.model];
