@@ -11,6 +11,10 @@ export const alertSchema = z.object({
   text: z.string(),
   /** The login page's host. */
   site: z.string(),
+  /** The watch's name. Like `url`, it is missing from an alert that was saved in format 1. */
+  name: z.string().optional(),
+  /** LOGIN_URL without secrets. It is not in `text`: each channel adds it in its own way. */
+  url: z.string().optional(),
   verdict: z.enum(VERDICTS).nullable(),
   reason: z.string().nullable(),
   at: z.iso.datetime(),
@@ -21,32 +25,44 @@ export const alertSchema = z.object({
 });
 export type Alert = z.infer<typeof alertSchema>;
 
-/** A heading, for the receivers that show one. */
-export function alertTitle({ site }: Alert): string {
-  return site ? `loginwatch: ${plainLine(site, 100)}` : 'loginwatch';
-}
-
 interface TextFormat {
   limit: number;
   /** Default: UTF-16 units, which is the strictest count of characters. */
   size?: (text: string) => number;
   /** Makes words literal in the receiver's markup. */
   escape?: (words: string) => string;
-  /** Writes the hand-off link so that it can be opened. */
+  /** Writes a link so that it can be opened. */
   link?: (url: string) => string;
+  /** For a receiver that gets the site's address apart from the text. */
+  withoutUrl?: boolean;
 }
 
-/** The alert's text as one literal line within a receiver's limit. Only words are cut, never the link. */
+/** A heading, for the receivers that show one. */
+export function alertTitle({ site, name }: Alert): string {
+  const about =
+    name && site && name !== site ? `${plainLine(name, 60)} (${plainLine(site, 100)})` : plainLine(site, 100);
+  return about ? `loginwatch: ${about}` : 'loginwatch';
+}
+
+/** The alert's text and the site's address, as one literal line within a receiver's limit. Links are never cut. */
 export function fitText(alert: Alert, format: TextFormat): string {
   const { limit, size = (text: string) => text.length, escape = (words: string) => words } = format;
   const parts = alert.link ? alert.text.split(alert.link) : [alert.text];
-  const link = alert.link && (format.link?.(alert.link) ?? alert.link);
+  const [link, url] = [alert.link, format.withoutUrl ? undefined : alert.url].map(
+    (address) => address && (format.link?.(address) ?? address),
+  );
   const cutTo = (length: number) => {
     const [before, ...after] = parts.map((words) => escape(plainLine(words, length)));
-    return [before, link, ...after].filter(Boolean).join(' ');
+    // Beside a hand-off link, a second bare address would leave the reader to guess which one to open.
+    return [before, link, ...after, link && url && 'The site:', url].filter(Boolean).join(' ');
   };
   // Cutting comes before escaping, so that no escape is cut in half.
   let length = limit;
   while (length > 1 && size(cutTo(length)) > limit) length = Math.floor(length * 0.95);
   return cutTo(length);
+}
+
+/** For receivers that read `&`, `<` and `>` as markup. */
+export function escapeMarkup(words: string): string {
+  return words.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
 }

@@ -13,10 +13,16 @@ const FAILURES_BEFORE_OVERTAKING = 5;
 
 /** The delivery after a try that ended at `now`. */
 export function afterTry(delivery: Delivery, result: SendResult, now: Date): Delivery {
-  const tried = { ...delivery, tries: delivery.tries + 1, nextTryAt: null, backOff: undefined };
-  if (result.status === 'delivered') return { ...tried, status: 'delivered', problem: null };
+  const tried: Delivery = { ...delivery, tries: delivery.tries + 1, nextTryAt: null, backOff: undefined };
+  if (!('problem' in result)) return { ...tried, status: result.status, problem: null };
 
   const { status, problem, retryAfterMs = 0 } = result;
+  if (result.reached) tried.reached = result.reached;
+  if (status === 'partial') {
+    // Each further try would repeat the alert to the targets that have it.
+    if (delivery.wasPartial) return { ...tried, status, problem };
+    tried.wasPartial = true;
+  }
   const before = delivery.backOff;
   const doubts = status === 'doubtful' ? (before?.doubts ?? 0) + 1 : 0;
   if (status === 'refused' || doubts >= MAX_DOUBTS) return { ...tried, status: 'refused', problem };

@@ -1,4 +1,8 @@
+import { unescape } from 'node:querystring';
+import { plainLine } from '../common/plain-text.js';
+import { Secrets } from '../common/secrets.js';
 import type { GeneralSettings } from '../common/settings/schema.js';
+import { secretValues } from '../common/settings/secret-values.js';
 import type { Alert } from './alert.js';
 
 /** One kind of receiver. */
@@ -7,6 +11,8 @@ export interface Channel {
   name: string;
   /** Tries once, and never rejects. */
   send(alert: Alert, options: SendOptions): Promise<SendResult>;
+  /** Finds out what it can without sending anything. Gives the problem as a clause, and never rejects. */
+  check(address: string, settings: GeneralSettings): Promise<string | undefined>;
 }
 
 export interface SendOptions {
@@ -14,8 +20,34 @@ export interface SendOptions {
   address: string;
   settings: GeneralSettings;
   signal?: AbortSignal;
+  /** What an earlier try of this alert gave as `reached`. */
+  reached?: number[];
 }
 
-/** The end of one try. `doubtful` is a refusal that may yet pass, such as a 404 during a deployment. */
+/** The end of one try. */
 export type SendResult =
-  { status: 'delivered' } | { status: 'failed' | 'doubtful' | 'refused'; problem: string; retryAfterMs?: number };
+  /** `unconfirmed`: it was handed on, and nothing can tell whether it arrived. */
+  | { status: 'delivered' | 'unconfirmed' }
+  | {
+      /**
+       * - `failed`: worth trying again.
+       * - `doubtful`: a refusal that may yet pass, such as a 404 during a deployment.
+       * - `refused`: pointless to try again.
+       * - `partial`: some of the receiver's own targets may have it, and some do not.
+       */
+      status: 'failed' | 'doubtful' | 'refused' | 'partial';
+      problem: string;
+      retryAfterMs?: number;
+      /** The recipients that have it, by their place in the address, so that the next try leaves them out. */
+      reached?: number[];
+    };
+
+/**
+ * A receiver's own words, as the end of a problem. Servers like to quote the address, and parts of it may be too short
+ * for the scrubber to know, so words that hold one of `addressParts` are left out.
+ */
+export function quoteReceiver(words: string, addressParts: string[], settings: GeneralSettings): string {
+  const plain = unescape(words).toLowerCase();
+  if (addressParts.some((part) => part.length > 2 && plain.includes(unescape(part).toLowerCase()))) return '';
+  return words && `, "${plainLine(new Secrets(secretValues(settings)).scrub(words), 120)}"`;
+}

@@ -2,14 +2,26 @@ import { createHash } from 'node:crypto';
 import { splitAlertUrl, type ChannelKind } from '../common/settings/alert-url.js';
 import type { Channel } from './channel.js';
 import { apprise } from './channels/apprise.js';
+import { desktop } from './channels/desktop.js';
 import { discord } from './channels/discord.js';
+import { mail } from './channels/mail.js';
 import { ntfy } from './channels/ntfy.js';
 import { slack } from './channels/slack.js';
 import { teams } from './channels/teams.js';
 import { telegram } from './channels/telegram.js';
 import { webhook } from './channels/webhook.js';
 
-const CHANNELS: Record<ChannelKind, Channel> = { webhook, slack, discord, ntfy, telegram, teams, apprise };
+const CHANNELS: Record<ChannelKind, Channel> = {
+  webhook,
+  slack,
+  discord,
+  ntfy,
+  telegram,
+  teams,
+  apprise,
+  mail,
+  desktop,
+};
 
 /** One address of ALERT_URL. */
 export interface Destination {

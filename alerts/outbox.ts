@@ -9,6 +9,11 @@ const MAX_PENDING_EACH = 50;
 const LATE = 10 * MINUTE;
 /** The reason of the alert that says that a channel has given up. */
 const UNDELIVERED = 'alert-undelivered';
+const GIVEN_UP: Partial<Record<Delivery['status'], string>> = {
+  partial: 'was only partly delivered by',
+  refused: 'was refused by',
+  expired: 'failed for 24 hours to reach',
+};
 
 /** One alert on its way to one channel. */
 export const deliverySchema = z.object({
@@ -17,11 +22,16 @@ export const deliverySchema = z.object({
   channelKey: z.string(),
   /** For people: "ntfy", "Slack". */
   channel: z.string(),
-  status: z.enum(['pending', 'delivered', 'refused', 'expired']),
+  /** `unconfirmed` and `partial` are as in SendResult, and final. `expired` failed for 24 hours. */
+  status: z.enum(['pending', 'delivered', 'unconfirmed', 'partial', 'refused', 'expired']),
   tries: z.number(),
   nextTryAt: z.iso.datetime().nullable(),
   /** Why the last try failed. */
   problem: z.string().nullable(),
+  /** As in SendResult. */
+  reached: z.array(z.number()).optional(),
+  /** Set once a try was `partial`. */
+  wasPartial: z.boolean().optional(),
   /** What the back-off remembers of the tries so far. */
   backOff: z
     .object({
@@ -46,7 +56,7 @@ export function undelivered(outbox: Outbox): number {
 
 /** The deliveries that were given up. */
 export function failed(outbox: Outbox): Delivery[] {
-  return outbox.filter(({ status }) => status === 'refused' || status === 'expired');
+  return outbox.filter(({ status }) => status in GIVEN_UP);
 }
 
 /** What one channel is still owed, oldest first. */
@@ -98,7 +108,7 @@ export function reportFailure(outbox: Outbox, delivery: Delivery, destinations: 
   };
   if (alert.reason === UNDELIVERED || isBroken(channelKey)) return outbox;
 
-  const what = status === 'refused' ? 'was refused by' : 'failed for 24 hours to reach';
+  const what = GIVEN_UP[status] ?? 'did not reach';
   const warning: Alert = {
     ...alert,
     id: randomUUID(),
@@ -117,7 +127,7 @@ export function withDelayNote(outbox: Outbox, { alert, channelKey }: Delivery, n
   const age = now.getTime() - Date.parse(alert.at);
   const sameChannel = outbox.filter((other) => other.channelKey === channelKey);
   const later = sameChannel.slice(sameChannel.findIndex((other) => other.alert.id === alert.id) + 1);
-  const stale = age >= LATE || later.some(({ status }) => status === 'delivered');
+  const stale = age >= LATE || later.some(({ status }) => status === 'delivered' || status === 'partial');
   return stale ? { ...alert, text: `Delayed by ${formatDuration(age)}: ${alert.text}` } : alert;
 }
 

@@ -108,7 +108,12 @@ export class AlertSender {
     const { signal } = this.#stopping;
     const alert = withDelayNote(this.#options.read(), delivery, new Date());
     const { channel, address } = destination;
-    const result = await channel.send(alert, { address, settings: this.#options.settings, signal });
+    const result = await channel.send(alert, {
+      address,
+      settings: this.#options.settings,
+      signal,
+      reached: delivery.reached,
+    });
 
     // The outbox may have changed during the try.
     const outbox = this.#options.read();

@@ -3,24 +3,27 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { SECOND } from '../common/duration.js';
 import type { GeneralSettings } from '../common/settings/schema.js';
 import type { Alert } from './alert.js';
+import type { SendResult } from './channel.js';
 import { destinationsOf, type Destination } from './destinations.js';
+import { alertSource } from './source.js';
 
 const LONGEST_WAIT = 10 * SECOND;
 
 export interface TestResult {
   channel: string;
-  /** Undefined when the alert was delivered. */
+  status: SendResult['status'];
+  /** Undefined when nothing went wrong. */
   problem?: string;
 }
 
 /** Sends a test alert to every channel, outside any outbox. */
 export function sendTestAlert(settings: GeneralSettings): Promise<TestResult[]> {
-  const site = settings.LOGIN_URL ? new URL(settings.LOGIN_URL).host : '';
+  const source = alertSource(settings);
   const alert: Alert = {
     id: randomUUID(),
     event: 'test',
-    text: `This is a test from loginwatch. Alerts${site && ` about ${site}`} will arrive here.`,
-    site,
+    text: `This is a test from loginwatch. Alerts${source.site && ` about ${source.site}`} will arrive here.`,
+    ...source,
     verdict: null,
     reason: null,
     at: new Date().toISOString(),
@@ -41,5 +44,5 @@ async function test(
     await sleep(result.retryAfterMs);
     result = await channel.send(alert, { address, settings });
   }
-  return { channel: name, problem: result.status === 'delivered' ? undefined : result.problem };
+  return { channel: name, status: result.status, problem: 'problem' in result ? result.problem : undefined };
 }

@@ -12,6 +12,7 @@ const TYPES: Record<Alert['event'], string> = {
 export const apprise = httpChannel({
   name: 'Apprise',
   permanent: [400],
+  partial: 424,
   // 204 means that the key has no configuration, so nothing was sent.
   confirms: ({ status }) => status === 200,
   send: (alert, { post }) =>

@@ -1,14 +1,10 @@
-import { unescape } from 'node:querystring';
 import * as z from 'zod';
 import { SECOND } from '../../common/duration.js';
-import { HttpError, isSuccess, parseRetryAfter, request, type HttpReply } from '../../common/http.js';
+import { canConnect, HttpError, isSuccess, parseRetryAfter, request, type HttpReply } from '../../common/http.js';
 import { parseJson } from '../../common/json-file.js';
-import { plainLine } from '../../common/plain-text.js';
-import { Secrets } from '../../common/secrets.js';
 import type { GeneralSettings } from '../../common/settings/schema.js';
-import { secretValues } from '../../common/settings/secret-values.js';
 import type { Alert } from '../alert.js';
-import type { Channel, SendOptions, SendResult } from '../channel.js';
+import { quoteReceiver, type Channel, type SendOptions, type SendResult } from '../channel.js';
 
 /** What is particular to one service that takes alerts by POST. */
 interface HttpService {
@@ -16,6 +12,8 @@ interface HttpService {
   send(alert: Alert, endpoint: Endpoint): Promise<HttpReply>;
   /** The statuses with which this service says that trying again is pointless. */
   permanent: number[];
+  /** The status with which it says that some of its own targets failed. */
+  partial?: number;
   /** Whether a 2xx reply means that the alert went out. Default: it does. */
   confirms?(reply: HttpReply): boolean;
 }
@@ -43,7 +41,15 @@ const detailsSchema = z.object({
 });
 
 export function httpChannel(service: HttpService): Channel {
-  return { name: service.name, send: (alert, options) => send(service, alert, options) };
+  return {
+    name: service.name,
+    send: (alert, options) => send(service, alert, options),
+    check: (address, { variables }) =>
+      canConnect(address, variables).then(
+        () => undefined,
+        (error: unknown) => (error as HttpError).message,
+      ),
+  };
 }
 
 /** What services say in the JSON of a reply. Empty when the reply is anything else. */
@@ -79,6 +85,7 @@ async function send(
 
   const { status } = reply;
   const problem = `status ${status}${explain(reply, url, settings)}`;
+  if (status === service.partial) return { status: 'partial', problem };
   const retryAfterMs = askedWait(reply);
   const temporary = retryAfterMs !== undefined || status >= 500 || isRedirect(reply) || TRY_LATER.includes(status);
   if (temporary) return { status: 'failed', problem, retryAfterMs };
@@ -102,9 +109,6 @@ function explain(reply: HttpReply, url: URL, settings: GeneralSettings): string 
   const { description, message, error } = replyDetails(reply);
   const words = description ?? message ?? error ?? (/^\w{1,40}$/.test(reply.text) ? reply.text : '');
   if (!words) return isSuccess(reply) ? ', but nothing was sent on' : '';
-  // Servers like to quote the address, and parts of it may be too short for the scrubber to know.
-  const parts = [url.host, url.password, ...url.pathname.split('/'), ...url.searchParams.values()].map(unescape);
-  const quoted = unescape(words).toLowerCase();
-  if (parts.some((part) => part.length > 2 && quoted.includes(part.toLowerCase()))) return '';
-  return `, "${plainLine(new Secrets(secretValues(settings)).scrub(words), 120)}"`;
+  const parts = [url.host, url.password, ...url.pathname.split('/'), ...url.searchParams.values()];
+  return quoteReceiver(words, parts, settings);
 }

@@ -4,14 +4,16 @@ import { httpChannel } from './http.js';
 export const ntfy = httpChannel({
   name: 'ntfy',
   permanent: [400, 401, 403, 413],
-  send: (alert, { post }) =>
+  send(alert, { post }) {
+    const click = alert.link ?? alert.url;
     // From 4,096 bytes on, ntfy turns a message into an attachment.
-    post(fitText(alert, { limit: 4000, size: (text) => Buffer.byteLength(text) }), {
+    return post(fitText(alert, { limit: 4000, size: (text) => Buffer.byteLength(text) }), {
       'content-type': 'text/plain; charset=utf-8',
       title: encodeHeader(alertTitle(alert)),
       priority: alert.event === 'test' ? 'default' : 'high',
-      ...(alert.link && { click: new URL(alert.link).href }),
-    }),
+      ...(click && { click: new URL(click).href }),
+    });
+  },
 });
 
 function encodeHeader(text: string): string {

@@ -1,4 +1,4 @@
-import { fitText } from '../alert.js';
+import { escapeMarkup, fitText } from '../alert.js';
 import { httpChannel } from './http.js';
 
 export const slack = httpChannel({
@@ -6,13 +6,9 @@ export const slack = httpChannel({
   permanent: [400, 403, 404, 410],
   send: (alert, { post }) =>
     post({
-      text: fitText(alert, { limit: 4000, escape, link: escape }),
+      text: fitText(alert, { limit: 4000, escape: escapeMarkup, link: escapeMarkup }),
       mrkdwn: false,
       unfurl_links: false,
       unfurl_media: false,
     }),
 });
-
-function escape(words: string): string {
-  return words.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
-}

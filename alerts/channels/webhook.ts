@@ -8,7 +8,7 @@ export const webhook = httpChannel({
   // Any other 4xx may come from a proxy whose application is being deployed.
   permanent: [410],
   send(alert, { post, signingSecret }) {
-    const body = JSON.stringify({ ...alert, text: fitText(alert, { limit: 4000 }) });
+    const body = JSON.stringify({ ...alert, text: fitText(alert, { limit: 4000, withoutUrl: true }) });
     return post(body, { 'webhook-id': alert.id, ...(signingSecret && signature(alert.id, body, signingSecret)) });
   },
 });

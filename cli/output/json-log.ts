@@ -2,7 +2,14 @@ import { pino, type Level } from 'pino';
 import type { LogEntry } from '../../scheduler/store/logger.js';
 import { deliverySentence } from './lines.js';
 
-const DELIVERY_LEVEL = { delivered: 'info', pending: 'warn', refused: 'error', expired: 'error' } as const;
+const DELIVERY_LEVEL = {
+  delivered: 'info',
+  unconfirmed: 'info',
+  partial: 'error',
+  pending: 'warn',
+  refused: 'error',
+  expired: 'error',
+} as const;
 
 /** One pino line an entry, on stdout. `type` says which kind it is. */
 export function jsonLog() {

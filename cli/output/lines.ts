@@ -43,6 +43,10 @@ export function deliverySentence({ status, channel, problem, nextTryAt }: Delive
   switch (status) {
     case 'delivered':
       return `Alert delivered to ${channel}.`;
+    case 'unconfirmed':
+      return `Alert handed to the ${channel}, which cannot confirm that it was shown.`;
+    case 'partial':
+      return `Alert to ${channel} was only partial${why}: some of its targets may not have it. Check them, then run "loginwatch alert-test".`;
     case 'pending': {
       const wait = nextTryAt ? Date.parse(nextTryAt) - Date.now() : 0;
       return `Alert not yet delivered to ${channel}${why}.${wait > 0 ? ` Next try in ${formatDuration(wait)}.` : ''}`;

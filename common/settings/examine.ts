@@ -4,6 +4,7 @@ import { unescape } from 'node:querystring';
 import { MINUTE, SECOND } from '../duration.js';
 import { isLoopback } from '../url.js';
 import { isSessionCookie } from '../cookies.js';
+import { alertUrlWarnings } from './alert-url.js';
 import { findMistyped } from './mistyped.js';
 import { networkWarnings, unpairedCertificate, withTidyPem } from './network-checks.js';
 import type { Problem } from './problems.js';
@@ -45,6 +46,7 @@ export function examineSettings(source: Source, purpose: 'login' | 'general'): E
   const warnings = [
     ...gathered.warnings,
     ...mistyped.warnings,
+    ...alertUrlWarnings(values.ALERT_URL),
     ...likelyMistakes(values, env),
     ...networkWarnings(values, variables),
   ];

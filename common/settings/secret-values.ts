@@ -13,10 +13,15 @@ const PROXY_VARIABLES = ['http_proxy', 'https_proxy', 'HTTP_PROXY', 'HTTPS_PROXY
 /** Every secret string in the settings, and the secret parts of each, for the scrubber. */
 export function secretValues(settings: GeneralSettings): string[] {
   const { LOGIN_TOTP_SECRET, LOGIN_URL = '', LOGIN_USERNAME, ALERT_SIGNING_SECRET, variables } = settings;
-  const addresses = [...settings.ALERT_URL.map((url) => splitAlertUrl(url).address), settings.HEARTBEAT_URL];
+  const channels = settings.ALERT_URL.map(splitAlertUrl);
+  const mail = channels.filter(({ kind }) => kind === 'mail').map(({ address }) => address);
+  const web = channels.filter(({ kind }) => kind !== 'mail' && kind !== 'desktop').map(({ address }) => address);
+  const addresses = [...web, settings.HEARTBEAT_URL];
   const proxies = PROXY_VARIABLES.map((name) => variables[name]);
   const parts = [
     ...addresses.flatMap((address) => [address, ...tokensIn(address), ...credentialsIn(address)]),
+    // Not its recipients: a site shows the user's own e-mail address on many pages.
+    ...mail.flatMap((address) => [address, ...credentialsIn(address)]),
     ...tokensIn(settings.BROWSER_CDP_URL),
     ...[settings.BROWSER_CDP_URL, settings.ANTHROPIC_BASE_URL, ...proxies].flatMap(credentialsIn),
     ...Object.values(settings.LOGIN_FIELDS).filter((value) => typeof value === 'string'),

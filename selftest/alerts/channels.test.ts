@@ -1,6 +1,7 @@
 import { expect } from '@playwright/test';
 import { Webhook } from 'standardwebhooks';
 import { destinationsOf } from '../../alerts/destinations.js';
+import { alertSource } from '../../alerts/source.js';
 import type { Reply, Route } from '../support/server.js';
 import { test as base } from '../support/test.js';
 import { anAlert, settingsFor } from './samples.js';
@@ -52,6 +53,46 @@ for (const kind of Object.keys(STAND_INS) as Kind[]) {
     expect(text).not.toMatch(/[\p{Cc}\p{Cs}\u202E]/u);
   });
 }
+
+test('every channel links to the site, however long the text', async ({ send }) => {
+  const url = 'https://shop.test/log_in?route=account&lang=de';
+  const alert = anAlert({ name: 'work', url, text: `Look: ${'word '.repeat(2000)}${LINK}`, link: LINK });
+  for (const kind of ['slack', 'discord', 'ntfy', 'telegram', 'apprise'] as const) {
+    const { result, text } = await send(kind, alert);
+    expect(result, kind).toEqual({ status: 'delivered' });
+    expect(text.replaceAll('&amp;', '&').split('… ')[1], kind).toBe(`${LINK} The site: ${url}`);
+  }
+  const body = async (kind: Kind) => JSON.parse((await send(kind, anAlert({ name: 'work', url }))).request.body);
+  expect(await body('webhook')).toMatchObject({ name: 'work', url, text: anAlert().text });
+  expect((await body('teams')).attachments[0].content.actions).toMatchObject([{ type: 'Action.OpenUrl', url }]);
+  const { request } = await send('ntfy', anAlert({ name: 'work', url }));
+  expect(request.headers).toMatchObject({ click: url, title: 'loginwatch: work (shop.test)' });
+});
+
+test('the link keeps what chooses the page, and nothing that may be a secret', () => {
+  const table = [
+    ['https://shop.test/login', 'https://shop.test/login'],
+    ['https://ann:hunter2@shop.test:8443/', 'https://shop.test:8443/'],
+    ['https://shop.test/i.php?route=account/login&token=abc', 'https://shop.test/i.php?route=account/login'],
+    ['https://shop.test/w?title=Special:UserLogin&x=word', 'https://shop.test/w?title=Special:UserLogin'],
+    ['https://shop.test/?p=9f8e7d6c5b4a&next=/a%3Fkey=1', 'https://shop.test/'],
+    ['https://shop.test/login;jsessionid=1A2B', 'https://shop.test/login'],
+    ['https://shop.test/#/login?ticket=abc', 'https://shop.test/#/login'],
+    ['https://shop.test/#access_token=abc', 'https://shop.test/'],
+    ['https://shop.test/in?page=opensesame', 'https://shop.test/in'],
+    ['https://shop.test/opensesame/in', 'https://shop.test/'],
+    [`https://shop.test/${'a'.repeat(3000)}`, 'https://shop.test/'],
+  ];
+  const urlOf = (LOGIN_URL: string) => alertSource(settingsFor([], { LOGIN_URL, LOGIN_PASSWORD: 'opensesame' })).url;
+  expect(table.map(([address]) => [address, urlOf(address!)])).toEqual(table);
+});
+
+test("Teams' retired host is still tried, with a warning", () => {
+  expect(settingsFor(['https://prod-1.westus.logic.azure.com/workflows/a']).warnings).toEqual([
+    expect.stringMatching(/retired.*api\.powerplatform\.com/),
+  ]);
+  expect(settingsFor(['https://a.environment.api.powerplatform.com/a']).warnings).toEqual([]);
+});
 
 test("a site's words mention nobody and are no markup", async ({ send }) => {
   const alert = anAlert({ text: '<!channel> @everyone **a** [b](c) & ann@shop.test' });
@@ -119,7 +160,7 @@ test('reads each kind of reply', async ({ send }) => {
     ['telegram', { status: 429, json: { parameters: { retry_after: 9 } } }, { status: 'failed', retryAfterMs: 9000 }],
     ['telegram', { json: { ok: false } }, { status: 'doubtful' }],
     ['apprise', { status: 204 }, { status: 'doubtful', problem: 'status 204, but nothing was sent on' }],
-    ['apprise', { status: 424 }, { status: 'doubtful' }],
+    ['apprise', { status: 424 }, { status: 'partial' }],
   ];
   for (const [kind, reply, expected] of table) {
     const { result, requests } = await send(kind, anAlert(), reply);

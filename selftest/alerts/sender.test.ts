@@ -1,5 +1,7 @@
 import { expect } from '@playwright/test';
+import { readFileSync } from 'node:fs';
 import type { Alert } from '../../alerts/alert.js';
+import { destinationsOf } from '../../alerts/destinations.js';
 import { AlertSender } from '../../alerts/sender.js';
 import { failed, outboxSchema, undelivered, type Delivery, type Outbox } from '../../alerts/outbox.js';
 import type { TestServer } from '../support/server.js';
@@ -95,6 +97,24 @@ test('a refusal is reported on the other channels, once', async ({ serve, start 
   ]);
   expect(failed(read()).map(({ channel }) => channel)).toEqual(['Slack', 'Slack']);
   expect(gone.requests).toHaveLength(2);
+});
+
+test("Apprise's 424 is retried once, and reported as partial", async ({ serve, start }) => {
+  const [apprise, sound] = [await serve({ '*': { status: 424 } }), await serve({ '*': {} })];
+  const { sender, post, read } = start([`apprise+${apprise.url}/notify/key`, sound.url]);
+  post();
+  await sender.settled();
+  expect(apprise.requests).toHaveLength(2);
+  expect(failed(read())).toMatchObject([{ channel: 'Apprise', status: 'partial' }]);
+  expect(received(sound)[1]!.text).toContain('only partly delivered by Apprise (status 424)');
+});
+
+test('an alert that was saved in format 1 is still sent to its channel', async ({ serve, start }) => {
+  const { outbox } = JSON.parse(readFileSync(new URL('outbox-format-1.json', import.meta.url), 'utf8'));
+  expect(destinationsOf(['ntfy+http://nas.test/topic'])[0]!.key).toBe(outbox[0].channelKey);
+  const server = await serve({ '*': {} });
+  await start([server.url], outbox).sender.settled();
+  expect(received(server)).toEqual([{ ...outbox[0].alert, text: expect.stringContaining(outbox[0].alert.text) }]);
 });
 
 test('channels that all refuse do not report each other for ever', async ({ serve, start }) => {

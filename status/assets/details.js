@@ -2,7 +2,14 @@
 import { el, fact, fill } from './dom.js';
 import { time } from './format.js';
 
-const TONES = { delivered: 'up', pending: 'rejected', refused: 'down', expired: 'down' };
+const TONES = {
+  delivered: 'up',
+  unconfirmed: 'rejected',
+  partial: 'down',
+  pending: 'rejected',
+  refused: 'down',
+  expired: 'down',
+};
 
 /**
  * Alert deliveries, vision use and settings.

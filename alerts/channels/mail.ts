@@ -1,0 +1,149 @@
+import { isIPv6 } from 'node:net';
+import { domainToASCII } from 'node:url';
+import * as z from 'zod';
+import { formatDuration, SECOND } from '../../common/duration.js';
+import { describeFailure } from '../../common/http.js';
+import { proxyFor, trustOptions } from '../../common/network.js';
+import { plainLine } from '../../common/plain-text.js';
+import { readMailUrl, type MailAccount } from '../../common/settings/mail-url.js';
+import type { GeneralSettings } from '../../common/settings/schema.js';
+import { isLoopback } from '../../common/url.js';
+import { alertTitle, fitText, type Alert } from '../alert.js';
+import { quoteReceiver, type Channel, type SendOptions, type SendResult } from '../channel.js';
+
+/** For each step of the exchange. */
+const STEP_TIMEOUT = 15 * SECOND;
+const WHOLE_TIMEOUT = 60 * SECOND;
+
+/** The parts of nodemailer's errors that say what went wrong. */
+const errorSchema = z
+  .object({
+    code: z.string().optional(),
+    originalCode: z.string().optional(),
+    command: z.string().optional(),
+    message: z.string().optional(),
+    response: z.string().optional(),
+    responseCode: z.number().optional(),
+  })
+  .catch({});
+
+export const mail: Channel = {
+  name: 'mail',
+  send,
+  async check(address, settings) {
+    const account = readMailUrl(address);
+    try {
+      await (await openTransport(account, settings)).verify();
+      return undefined;
+    } catch (error) {
+      return failure(error, account, settings).problem;
+    }
+  },
+};
+
+/** Any port but 465 starts in clear, and nodemailer would by default go on in clear if the server offers no TLS. */
+function transportOptions(account: MailAccount, { variables }: GeneralSettings) {
+  const { host, port, startsInTls, username, password } = account;
+  const mayBePlain = isLoopback(host) && !startsInTls;
+  return {
+    host,
+    port,
+    secure: startsInTls,
+    requireTLS: !mayBePlain,
+    // Where no TLS at all is accepted, so is a self-signed certificate, such as that of Proton Mail Bridge.
+    tls: { rejectUnauthorized: !mayBePlain, ...trustOptions(variables) },
+    proxy: proxyFor(new URL(`smtp://${isIPv6(host) ? `[${host}]` : host}:${port}`), variables)?.href,
+    auth: username ? { user: username, pass: password } : undefined,
+    dnsTimeout: STEP_TIMEOUT,
+    connectionTimeout: STEP_TIMEOUT,
+    greetingTimeout: STEP_TIMEOUT,
+    socketTimeout: STEP_TIMEOUT,
+    disableFileAccess: true,
+    disableUrlAccess: true,
+  };
+}
+
+async function openTransport(account: MailAccount, settings: GeneralSettings) {
+  const { createTransport } = await import('nodemailer');
+  return createTransport(transportOptions(account, settings));
+}
+
+async function send(alert: Alert, { address, settings, signal, reached = [] }: SendOptions): Promise<SendResult> {
+  const account = readMailUrl(address);
+  const { from, to } = account;
+  const owed = to.filter((_, place) => !reached.includes(place));
+  const timeout = AbortSignal.timeout(WHOLE_TIMEOUT);
+  try {
+    const transport = await openTransport(account, settings);
+    const { rejected, rejectedErrors = [] } = await transport.sendMail({
+      from: { name: 'loginwatch', address: from },
+      to,
+      envelope: { from, to: owed },
+      // Mail programs drop a second message with the same id, as when a reply was lost.
+      messageId: `<${alert.id}@${domainToASCII(from.replace(/.*@/, ''))}>`,
+      subject: subjectOf(alert),
+      text: [fitText(alert, { limit: 4000, withoutUrl: true }), alert.url].filter(Boolean).join('\n\n'),
+      // Keeps out-of-office replies away.
+      headers: { 'Auto-Submitted': 'auto-generated' },
+      signal: AbortSignal.any(signal ? [signal, timeout] : [timeout]),
+    });
+    if (rejected.length === 0) return { status: 'delivered' };
+    const failures = rejectedErrors.map((error) => failure(error, account, settings));
+    const worst = failures.find(({ status }) => status === 'failed') ?? failures[0];
+    const missed = rejected.map(comparable);
+    const nowReached = to.flatMap((recipient, place) => (missed.includes(comparable(recipient)) ? [] : [place]));
+    return forSome(worst ?? { status: 'failed', problem: 'a recipient was refused' }, nowReached, to.length);
+  } catch (error) {
+    const problem = `no reply within ${formatDuration(WHOLE_TIMEOUT)}`;
+    const failed = timeout.aborted ? ({ status: 'failed', problem } as const) : failure(error, account, settings);
+    return reached.length > 0 ? forSome(failed, reached, to.length) : failed;
+  }
+}
+
+/** The first sentence, which names the site and what happened. The site's own words come only after it. */
+export function subjectOf(alert: Alert): string {
+  const [sentence = ''] = (alert.link ? alert.text.replaceAll(alert.link, '') : alert.text).split(/\.(?:\s|$)/);
+  const { site, name = site } = alert;
+  const standsAlone = sentence.includes(site) && (name === site || sentence.split(/[\s:,()[\]]/).includes(name));
+  const subject = standsAlone ? sentence : `${alertTitle(alert)}: ${sentence}`;
+  // Mail programs decode =?…?= in a subject.
+  return plainLine(subject, 200).replaceAll('=?', '= ?');
+}
+
+interface Failure {
+  status: 'failed' | 'refused';
+  problem: string;
+}
+
+function forSome({ status, problem }: Failure, reached: number[], recipients: number): SendResult {
+  return {
+    status: status === 'refused' ? 'partial' : 'failed',
+    problem: `${reached.length} of ${recipients} recipients have it; ${problem}`,
+    reached,
+  };
+}
+
+/** As nodemailer writes a recipient back. */
+function comparable(mailbox: string): string {
+  return mailbox.toLowerCase().replace(/(?<=@).*/, domainToASCII);
+}
+
+function failure(error: unknown, { username, password, from, to }: MailAccount, settings: GeneralSettings): Failure {
+  const { code, originalCode, command, message = '', response = '', responseCode } = errorSchema.parse(error);
+  if (command === 'STARTTLS' && responseCode && responseCode >= 500) {
+    return { status: 'refused', problem: 'the server offers no TLS, so nothing was sent' };
+  }
+  if (!responseCode) return { status: 'failed', problem: whyNoReply(originalCode ?? code ?? '', message) };
+  const words = quoteReceiver(response.replace(/^\d+[ -]/, ''), [username, password, from, ...to], settings);
+  if (responseCode < 500) return { status: 'failed', problem: `status ${responseCode}${words}` };
+  const advice = code === 'EAUTH' ? '; the user or password was refused, and most providers want an app password' : '';
+  return { status: 'refused', problem: `status ${responseCode}${words}${advice}` };
+}
+
+function whyNoReply(code: string, message: string): string {
+  if (/greeting/i.test(message) || /^(ETLS|EPROTO|ERR_SSL)/.test(code)) {
+    return 'the server did not answer as expected; smtps:// is for port 465, and smtp:// for 587';
+  }
+  if (code === 'EPROXY') return 'the proxy opened no connection; add the mail server to NO_PROXY';
+  return code === 'ECONNECTION' ? 'the connection was cut' : describeFailure({ code });
+}
