@@ -13,10 +13,13 @@ export interface WatchControl {
   /** False when the schedule has stalled. */
   healthy(): boolean;
   checkNow(): ControlReply;
-  pause(): ControlReply;
+  pause(forMs?: number): ControlReply;
   resume(): ControlReply;
   /** "My password is right, keep trying." */
   trustPassword(): ControlReply;
+  distrustPassword(): ControlReply;
+  /** Alerts the hand-off in progress again, or brings an attempt that will alert its own. */
+  requestHandoff(): ControlReply;
 }
 
 /** The watches of one process. */

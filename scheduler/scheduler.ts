@@ -1,16 +1,23 @@
 import { pingHeartbeat } from '../alerts/heartbeat.js';
-import { SECOND } from '../common/duration.js';
+import { formatDuration, HOUR, SECOND } from '../common/duration.js';
+import type { Settings } from '../common/settings/schema.js';
 import { systemClock } from '../system/clock.js';
 import { runAttempt } from './attempt/run.js';
 import type { WatchSet } from './control.js';
 import { startCron } from './cron.js';
+import { spread } from './policy/timing.js';
 import { Queue } from './queue.js';
-import { openFolder } from './store/folder.js';
+import { Accounts } from './store/accounts.js';
+import { locate, ownerOf, withFolder, type LoginSource } from './store/locate.js';
 import type { Logger } from './store/logger.js';
-import { Watch, type WatchContext, type WatchSpec } from './watch.js';
+import { Watch, type Login, type WatchContext } from './watch.js';
 
-/** How long `tick` waits for its alerts: five quick tries, or one slow one. The next tick does the rest. */
+/** How long a process that is about to end waits for its alerts: five quick tries, or one slow one. */
 const DELIVERY_WAIT = 18 * SECOND;
+const POLL = 2 * SECOND;
+
+/** One login to watch. */
+export type WatchSpec = LoginSource<Settings> & Login['request'] & { name: string };
 
 export type SchedulerOptions = Pick<WatchContext, 'mode' | 'log'> &
   Partial<Pick<WatchContext, 'clock' | 'runAttempt'>> & {
@@ -20,8 +27,10 @@ export type SchedulerOptions = Pick<WatchContext, 'mode' | 'log'> &
 
 /** The watches of one process, on one queue. */
 export class Scheduler implements WatchSet {
-  readonly #context: WatchContext;
+  readonly #context: Omit<WatchContext, 'phase'>;
   readonly #watches = new Map<string, Watch>();
+  /** Each name's login, from the moment that `set` is called, and the latest call for that name. */
+  readonly #entries = new Map<string, { login: Login; ready: Promise<Watch> }>();
   readonly #loops = new Map<Watch, Promise<void>>();
   /** The function that stops each cron task, by its interval. */
   readonly #tasks = new Map<number, () => void>();
@@ -29,36 +38,58 @@ export class Scheduler implements WatchSet {
   readonly #listeners = new Set<(name: string) => void>();
   readonly #failingHeartbeats = new Set<string>();
   readonly #stopper = new AbortController();
+  readonly #poller = setInterval(() => this.#watches.forEach((watch) => watch.poll()), POLL).unref();
   #running: { handoffLink?: WatchContext['handoffLink']; end: () => void; fail: (error: unknown) => void } | undefined;
+  #added = 0;
+  #warnedAt = -Infinity;
 
   constructor({ concurrency = 1, ...options }: SchedulerOptions) {
-    const handoffLink = (name: string) => this.#running?.handoffLink?.(name);
-    this.#context = { clock: systemClock, runAttempt, ...options, queue: new Queue(concurrency), handoffLink };
+    this.#context = {
+      clock: systemClock,
+      runAttempt,
+      ...options,
+      queue: new Queue(concurrency),
+      accounts: new Accounts(),
+      handoffLink: (name) => this.#running?.handoffLink?.(name),
+      onLate: (waitedMs) => this.#warnOfDelay(waitedMs),
+    };
   }
 
-  /** Adds a watch, also while running. Throws FolderHeldError or UsageError if its folder cannot be had. */
+  /**
+   * Adds a watch, or gives the one of that name new settings; also while running. Throws FolderHeldError or UsageError
+   * if its folder cannot be had.
+   */
   async set(spec: WatchSpec): Promise<Watch> {
-    const log: Logger = (entry) => this.#context.log({ ...entry, watch: spec.name });
-    const folder = await openFolder(spec.settings.WATCH_DIR, log);
-    const watch = await Watch.open(spec, folder, { ...this.#context, log });
-    this.#watches.set(spec.name, watch);
-    watch.subscribe(() => this.#changed(spec.name));
-    if (this.#stopper.signal.aborted) watch.stop();
-    if (this.#running) this.#start(watch);
-    this.#changed(spec.name);
-    return watch;
+    const { name, envFile, inFolder, ...request } = spec;
+    const top = request.settings.WATCH_DIR;
+    const owner = { name, envFile: ownerOf(spec) };
+    // A login under a new name, or a name with a new env file or WATCH_DIR, is opened afresh.
+    for (const [other, { login }] of [...this.#entries]) {
+      if ((other === name) !== (login.top === top && login.owner.envFile === owner.envFile)) await this.remove(other);
+    }
+    const entry = this.#entries.get(name);
+    const folderOf = ({ login }: { login: Login }) => login.request.settings.WATCH_DIR;
+    const settings = entry
+      ? withFolder(request.settings, folderOf(entry))
+      : locate({ settings: request.settings, envFile, inFolder }, [...this.#entries.values()].map(folderOf));
+    const login = { owner, top, request: { ...request, settings } };
+    const ready = entry ? entry.ready.then((watch) => this.#replace(watch, login)) : this.#add(login);
+    this.#entries.set(name, { login, ready });
+    return ready;
   }
 
   /** Ends its attempt and frees its folder, which stays as it is. */
   async remove(name: string): Promise<void> {
-    const watch = this.#watches.get(name);
+    const watch = await this.#entries.get(name)?.ready.catch(() => undefined);
+    watch?.stop();
+    if (watch) await this.#loops.get(watch);
+    await watch?.close();
+    if (watch) this.#loops.delete(watch);
     this.#watches.delete(name);
-    this.setProblem(name, undefined);
-    if (!watch) return;
-    watch.stop();
-    await this.#loops.get(watch);
-    this.#loops.delete(watch);
-    await watch.close();
+    this.#entries.delete(name);
+    this.#problems.delete(name);
+    // Not a reason to end: the login may be about to come back under another name.
+    for (const listener of this.#listeners) listener(name);
   }
 
   /** Shows on the status page that a login's settings cannot be used. */
@@ -97,8 +128,22 @@ export class Scheduler implements WatchSet {
     this.#endIfOver();
   }
 
+  /** After `stop`: tells each set of channels once that this process watches no more, and waits for the delivery. */
+  async alertStopped(why: string): Promise<void> {
+    const groups = new Map<string, Watch[]>();
+    for (const watch of this.list().filter((one) => !one.status().finished && !one.result().lost)) {
+      const channels = watch.settings.ALERT_URL.join(' ');
+      groups.set(channels, [...(groups.get(channels) ?? []), watch]);
+    }
+    await Promise.all(
+      [...groups.values()].flatMap(([first, ...rest]) => first?.alertStopped(why, rest.length, DELIVERY_WAIT) ?? []),
+    );
+  }
+
   /** Gives alerts that are on their way a moment, and frees the folders. */
   async close(): Promise<void> {
+    clearInterval(this.#poller);
+    await Promise.allSettled([...this.#entries.values()].map(({ ready }) => ready));
     await Promise.all(this.list().map((watch) => watch.close()));
   }
 
@@ -127,20 +172,57 @@ export class Scheduler implements WatchSet {
     return this.#context.queue.longestWaitMs();
   }
 
+  async #add(login: Login): Promise<Watch> {
+    const { name } = login.owner;
+    const log: Logger = (entry) => this.#context.log({ ...entry, watch: name });
+    const watch = await Watch.open(login, { ...this.#context, log, phase: spread(this.#added++) }).catch(
+      (error: unknown) => {
+        this.#entries.delete(name);
+        this.#endIfOver();
+        throw error;
+      },
+    );
+    this.#watches.set(name, watch);
+    watch.subscribe(() => this.#changed(name));
+    if (this.#stopper.signal.aborted) watch.stop();
+    if (this.#running) this.#start(watch);
+    this.#changed(name);
+    return watch;
+  }
+
+  async #replace(watch: Watch, login: Login): Promise<Watch> {
+    await watch.replace(login);
+    if (this.#running) this.#tickEvery(login.request.settings.WATCH_EVERY);
+    return watch;
+  }
+
   #start(watch: Watch): void {
-    const every = watch.settings.WATCH_EVERY;
+    this.#tickEvery(watch.settings.WATCH_EVERY);
+    this.#loops.set(watch, watch.run().catch(this.#running?.fail));
+  }
+
+  #warnOfDelay(waitedMs: number): void {
+    if (performance.now() - this.#warnedAt < HOUR) return;
+    this.#warnedAt = performance.now();
+    const text =
+      `The watch is falling behind: an attempt waited ${formatDuration(waitedMs)} for a browser. ` +
+      'Raise WATCH_CONCURRENCY if the machine has room, or lengthen WATCH_EVERY.';
+    this.#context.log({ type: 'warning', text });
+  }
+
+  #tickEvery(every: number): void {
     if (!this.#tasks.has(every))
       this.#tasks.set(
         every,
         startCron(every, () => this.#onCron(every)),
       );
-    this.#loops.set(watch, watch.run().catch(this.#running?.fail));
   }
 
   #onCron(every: number): void {
     const watches = this.list().filter(({ settings }) => settings.WATCH_EVERY === every);
     void this.#heartbeats(watches);
     for (const watch of watches) watch.wake();
+    this.#endIfOver();
   }
 
   #changed(name: string): void {
@@ -149,7 +231,7 @@ export class Scheduler implements WatchSet {
   }
 
   #endIfOver(): void {
-    const allOver = this.#watches.size > 0 && this.list().every((watch) => watch.isOver());
+    const allOver = this.#watches.size > 0 && [...this.#entries.keys()].every((name) => this.get(name)?.isOver());
     if (allOver || this.#stopper.signal.aborted) this.#running?.end();
   }
 

@@ -1,23 +1,31 @@
 import { once } from 'node:events';
+import { isDeepStrictEqual } from 'node:util';
 import { failed, undelivered } from '../alerts/outbox.js';
 import type { Attempt } from '../common/attempt.js';
 import { MINUTE, SECOND } from '../common/duration.js';
-import type { AttemptEvent } from '../common/events.js';
 import type { Settings } from '../common/settings/schema.js';
 import type { Verdict } from '../common/verdict.js';
-import { jumpMeter, type Clock } from '../system/clock.js';
+import { keepLooking } from '../common/wait.js';
+import type { Clock } from '../system/clock.js';
 import { Probe } from './attempt/probe.js';
 import type { AttemptRequest } from './attempt/run.js';
 import type { WatchControl } from './control.js';
-import { control, type ControlReply, type ControlRequest } from './policy/controls.js';
-import { recover, reopen } from './policy/restart.js';
-import { newState, type State } from './policy/state.js';
+import * as words from './policy/alert-text.js';
+import { didHang } from './policy/answer.js';
+import type { ControlReply, ControlRequest } from './policy/controls.js';
+import { alerting } from './policy/decision.js';
+import { afterProbe } from './policy/looks-back.js';
+import { recover, reopen, review } from './policy/restart.js';
+import { newState, type State, type Target } from './policy/state.js';
 import { statusOf, type WatchStatus } from './policy/status.js';
-import { aheadBy, dueAt, shiftTimes, type Trigger } from './policy/timing.js';
+import { aheadBy, shiftTimes } from './policy/timing.js';
 import type { Queue, Turn } from './queue.js';
+import { Schedule } from './schedule.js';
+import { SharedAccount, type Accounts } from './store/accounts.js';
 import { AttemptRecorder } from './store/attempt-recorder.js';
-import type { Folder, FolderHeldError } from './store/folder.js';
+import { openFolder, type Folder, type FolderHeldError } from './store/folder.js';
 import type { Logger } from './store/logger.js';
+import { answerRequests } from './store/requests.js';
 import { StateStore } from './store/state-store.js';
 import { targetOf } from './store/target.js';
 
@@ -26,25 +34,27 @@ const HEAD_START = 5 * SECOND;
 /** For an alert that is on its way when the watch is closed. */
 const LAST_CALL = 2 * SECOND;
 
-/** One login to watch. */
-export interface WatchSpec {
-  name: string;
-  settings: Settings;
-  flow: string;
-  /** The env file that the settings were read from, and whether it is one of a folder's. */
-  envFile?: string;
-  inFolder?: boolean;
+/** A login whose folder has been found. */
+export interface Login {
+  owner: Pick<Target, 'name' | 'envFile'>;
+  /** The WATCH_DIR that it may share with others. The one in its settings is its own folder. */
+  top: string;
+  request: Omit<AttemptRequest, 'onEvent' | 'signal'>;
 }
 
-/** What the watches of one process share. */
+/** What a watch has from its scheduler. */
 export interface WatchContext {
   /** The command. Only a plain `watch` starts anew after a finished watch. */
   mode: 'watch' | 'stay' | 'tick';
+  phase: number;
   queue: Queue;
+  accounts: Accounts;
   clock: Clock;
   log: Logger;
   runAttempt: (request: AttemptRequest) => Promise<Attempt>;
   handoffLink: (name: string) => string | undefined;
+  /** An attempt has had to wait too long for a browser. */
+  onLate: (waitedMs: number) => void;
 }
 
 /** How this process's part in a watch went, for the exit code. */
@@ -61,59 +71,79 @@ export interface WatchResult {
 /** One login: its state, its ticks and its controls. */
 export class Watch implements WatchControl {
   readonly name: string;
-  readonly #spec: WatchSpec;
   readonly #context: WatchContext;
   readonly #folder: Folder;
   readonly #store: StateStore;
+  readonly #schedule: Schedule;
+  readonly #account: SharedAccount;
+  readonly #probe: Probe;
   readonly #stopper = new AbortController();
-  readonly #clockChange: () => number;
-  readonly #failedBefore: boolean;
-  readonly #regular: Trigger;
-  #trigger: Trigger;
+  #login: Login;
+  /** New settings, which take effect between two attempts. */
+  #next: { login: Login; target: Target } | undefined;
   #recorder: AttemptRecorder | undefined;
   #attempted: Verdict | undefined;
+  #failedBefore = false;
   #begun = false;
+  #queued = false;
   #lastTurn = performance.now();
-  #wake: () => void = () => undefined;
 
-  static async open(spec: WatchSpec, folder: Folder, context: WatchContext): Promise<Watch> {
-    const { mode, clock, log } = context;
-    const { found } = folder;
-    const target = await targetOf(spec.settings, found?.target);
-    const state = found ? reopen(found, target, spec.settings, mode === 'watch') : newState(target);
-    if (found && found.target.page !== target.page && !state.ended) {
-      log({ type: 'info', text: `LOGIN_URL is no longer ${found.target.page}, so this is a new watch.` });
-    }
-    const paused = state.paused && mode === 'stay';
-    return new Watch(spec, folder, context, { ...shiftTimes(state, -aheadBy(state, clock.now())), paused });
+  /** Throws FolderHeldError or UsageError if its folder cannot be had. */
+  static async open(login: Login, context: WatchContext): Promise<Watch> {
+    const { settings } = login.request;
+    const folder = await openFolder(settings.WATCH_DIR, context.log);
+    const target = await targetOf(settings, login.owner, folder.found?.target);
+    const watch = new Watch(login, folder, folder.found ?? newState(target), context);
+    // Or a second copy of the state would stay in memory for good.
+    folder.found = undefined;
+    watch.#resume(target);
+    return watch;
   }
 
-  private constructor(spec: WatchSpec, folder: Folder, context: WatchContext, state: State) {
-    const { mode, clock, log } = context;
-    this.name = spec.name;
-    this.#spec = spec;
+  private constructor(login: Login, folder: Folder, state: State, context: WatchContext) {
+    const { mode, phase, clock, log } = context;
+    const { now } = clock;
+    const settings = () => this.settings;
+    this.name = login.owner.name;
+    this.#login = login;
     this.#folder = folder;
     this.#context = context;
-    this.#regular = mode === 'tick' ? 'outside' : 'schedule';
-    this.#trigger = mode === 'tick' ? 'outside' : 'early';
-    this.#clockChange = jumpMeter(clock.now, clock.steady);
-    this.#failedBefore = mode !== 'tick' && !state.ended?.closed && failed(state.outbox).length > 0;
-    const nextAt = (next: State) => this.#nextAt(next);
-    this.#store = new StateStore({ settings: spec.settings, state, save: folder.save, log, now: clock.now, nextAt });
+    const nextAt = (next: State) => this.#schedule.nextAt(next);
+    const store = (this.#store = new StateStore({ settings: settings(), state, folder, log, now, nextAt }));
+    this.#schedule = new Schedule({ store, clock, phase, outside: mode === 'tick' });
+    this.#account = new SharedAccount(context.accounts, login.top, store);
+    this.#probe = new Probe({
+      settings,
+      now,
+      state: () => store.state,
+      onReply: (reply) => {
+        const decision = afterProbe(store.state, reply, settings(), now());
+        if (decision.state !== store.state) store.commit(decision);
+      },
+      onAnswer: () => {
+        store.log({ type: 'info', text: 'The login page answers again, so the next attempt comes early.' });
+        this.#schedule.runEarly();
+        store.update({});
+      },
+    });
     folder.lost.addEventListener('abort', () => this.stop());
   }
 
   get settings(): Settings {
-    return this.#spec.settings;
+    return this.#login.request.settings;
   }
 
   /** One step, from "is it due?" to the delivered alert. Gives the verdict, if there was one. Calls must not overlap. */
   async tick(deliveryWaitMs = 0): Promise<Verdict | undefined> {
-    await this.#catchUp();
-    const turn = this.#isDue() ? await this.#context.queue.enter({ signal: this.#stopper.signal }) : undefined;
-    // The recorder hands the result to the policy, and the store saves the decision with its alert.
-    const verdict = turn && this.#isDue() ? await this.#attempt(turn) : undefined;
-    turn?.end();
+    if (!this.#begun && !this.#store.state.ended) await this.#deliver(HEAD_START);
+    this.#begun = true;
+    this.#store.sender.wake();
+
+    let verdict: Verdict | undefined;
+    // The recorder hands the result to the policy, and the store saves the decision together with its alert.
+    if (this.#isDue()) verdict = await this.#inTurn((turn) => this.#attempt(turn));
+    else if (this.#context.mode === 'tick') await this.#probe.once(this.#stopper.signal);
+
     await this.#deliver(deliveryWaitMs);
     this.#markClosed();
     return verdict;
@@ -121,25 +151,38 @@ export class Watch implements WatchControl {
 
   /** Ticks until it is stopped. Attempts never overlap, and a tick that came during one is due when it ends. */
   async run(): Promise<void> {
-    const probe = new Probe(this.settings, () => {
-      this.#store.log({ type: 'info', text: 'The login page answers again, so the next attempt comes early.' });
-      this.#runEarly('early');
-    });
-    const unsubscribe = this.subscribe(() => {
-      probe.follow(this.#store.state);
-      this.wake();
-    });
+    const unsubscribe = this.subscribe(() => this.wake());
     while (!this.#stopper.signal.aborted) {
       this.#lastTurn = performance.now();
       await this.tick();
-      await this.#sleep();
+      this.#probe.follow();
+      if (!this.#next) await this.#schedule.sleep(this.#stopper.signal);
     }
-    probe.stop();
+    this.#probe.stop();
     unsubscribe();
   }
 
   wake(): void {
-    this.#wake();
+    this.#schedule.wake();
+  }
+
+  /** Looks at the clock, and for requests from commands. Call it every second or two. */
+  poll(): void {
+    if (this.#stopper.signal.aborted) return;
+    this.#schedule.followClock();
+    answerRequests(this.settings.WATCH_DIR, (request) => {
+      const reply = this.#answer(request);
+      if (reply.accepted) this.#store.log({ type: 'info', text: reply.message });
+      return reply;
+    });
+  }
+
+  /** Takes new settings for the same folder, once the attempt in progress has ended. */
+  async replace(login: Login): Promise<void> {
+    const inputs = ({ request }: Login) => [request.flow, request.settings.variables];
+    if (isDeepStrictEqual(inputs(login), inputs(this.#next?.login ?? this.#login))) return;
+    this.#next = { login, target: await targetOf(login.request.settings, login.owner, this.#store.state.target) };
+    this.wake();
   }
 
   /** Ends the attempt in progress, and starts no other. Alerts still go out. */
@@ -149,11 +192,20 @@ export class Watch implements WatchControl {
     this.#store.changed();
   }
 
+  /** Alerts that this process will not go on, and waits for the delivery. The watch itself is not over. */
+  async alertStopped(why: string, others: number, deliveryWaitMs: number): Promise<void> {
+    const { state, sender } = this.#store;
+    const cause = { verdict: state.history.at(-1)?.verdict ?? null, reason: 'interrupted' };
+    this.#store.commit(alerting(state, 'stopped', cause, words.interrupted(state, why, others)));
+    await sender.settled(deliveryWaitMs);
+  }
+
   /** Call once `run` or `tick` has returned. */
   async close(): Promise<void> {
     if (this.#stopper.signal.aborted && !this.#folder.lost.aborted) await this.#store.sender.settled(LAST_CALL);
     this.#markClosed();
     this.#store.sender.stop();
+    this.#account.leave();
     this.#folder.close();
   }
 
@@ -170,17 +222,15 @@ export class Watch implements WatchControl {
 
   /** Until the next attempt may start; Infinity when none will. */
   msUntilDue(): number {
-    this.#followClock();
-    return dueAt(this.#store.state, this.settings, this.#trigger) - this.#context.clock.now();
+    return this.#schedule.msUntilDue();
   }
 
   status(): WatchStatus {
+    const { state, saved } = this.#store;
     const running = this.#recorder?.running ?? null;
-    return statusOf(this.#store.state, this.settings, {
-      name: this.name,
-      running,
-      finishing: !!this.#recorder && !running,
-    });
+    const finishing = !!this.#recorder && !running;
+    const activity = { running, finishing, saved, queued: this.#queued, checkRequested: this.#schedule.checkRequested };
+    return statusOf(state, this.settings, activity, this.#context.clock.now());
   }
 
   subscribe(listener: () => void): () => void {
@@ -191,66 +241,123 @@ export class Watch implements WatchControl {
     const { WATCH_EVERY, WATCH_TIMEOUT, HANDOFF_WAIT } = this.settings;
     // An attempt may hand over before the form, on it, and after it.
     const longestTurn = WATCH_EVERY + WATCH_TIMEOUT + 3 * HANDOFF_WAIT;
-    return performance.now() - this.#lastTurn < longestTurn + MINUTE;
+    return this.#queued || performance.now() - this.#lastTurn < longestTurn + MINUTE;
   }
 
   checkNow = () => this.#answer({ type: 'check' });
-  pause = () => this.#answer({ type: 'pause' });
+  pause = (forMs?: number) => this.#answer({ type: 'pause', forMs });
   resume = () => this.#answer({ type: 'resume' });
   trustPassword = () => this.#answer({ type: 'trust' });
+  distrustPassword = () => this.#answer({ type: 'distrust' });
+  requestHandoff = () => this.#answer({ type: 'handoff' });
 
   #answer(request: ControlRequest): ControlReply {
-    this.#followClock();
-    // Pausing or resuming drops an attempt that was asked for.
-    const trigger = ({ check: 'user', trust: this.#trigger, pause: this.#regular, resume: this.#regular } as const)[
-      request.type
-    ];
-    const context = { rules: this.settings, now: this.#context.clock.now(), attempting: !!this.#recorder, trigger };
-    const { state, message } = control(this.#store.state, request, context);
-    if (state) {
-      this.#trigger = trigger;
-      this.#store.commit({ state });
-    }
-    return { accepted: !!state, message };
+    const reply = this.#schedule.answer(request, !!this.#recorder);
+    if (reply.accepted && request.type === 'handoff') this.#recorder?.alertHandoff();
+    return reply;
   }
 
-  /** Settles what an earlier process left unfinished, and sends the alerts that are owed. */
-  async #catchUp(): Promise<void> {
+  /** Goes on from the state that the process before this one left. */
+  #resume(target: Target): void {
+    const { mode, clock } = this.#context;
     const store = this.#store;
-    if (!this.#begun) {
-      this.#begun = true;
-      store.commit(recover(store.state, this.settings, this.#context.clock.now()));
-      if (!store.state.ended) await this.#deliver(HEAD_START);
-    }
-    store.sender.wake();
+    const reopened = this.#reopened(target, mode === 'watch');
+    const paused = reopened.paused?.lasting || mode === 'stay' ? reopened.paused : null;
+    this.#failedBefore = mode !== 'tick' && !reopened.ended?.closed && failed(reopened.outbox).length > 0;
+    const state = this.#schedule.afterStart(reopened);
+    store.commit(recover({ ...shiftTimes(state, -aheadBy(state, clock.now())), paused }, this.settings, clock.now()));
+    this.#account.join();
+    this.poll();
   }
 
+  #reopened(target: Target, startsAnew: boolean): State {
+    const saved = this.#store.state;
+    const state = reopen(saved, target, this.settings, startsAnew, this.#context.clock.now());
+    if (saved.target.page !== target.page && !state.ended) {
+      this.#store.log({ type: 'info', text: `LOGIN_URL is no longer ${saved.target.page}, so this is a new watch.` });
+    }
+    return state;
+  }
+
+  /** Takes in what has changed since the last attempt: the settings, the account's count, the time. */
   #isDue(): boolean {
+    const store = this.#store;
+    if (this.#next) {
+      const { login, target } = this.#next;
+      [this.#login, this.#next] = [login, undefined];
+      store.replaceSettings(this.settings);
+      store.log({ type: 'info', text: 'The settings have changed, and the watch goes on with the new ones.' });
+      if (target.fingerprint !== store.state.target.fingerprint) this.#schedule.runEarly();
+      store.commit({ state: this.#reopened(target, false) });
+      this.#account.join();
+      store.sender.wake();
+    }
+    this.#account.follow();
+    const decision = review(store.state, this.settings, this.#context.clock.now());
+    if (decision) store.commit(decision);
     return !this.#stopper.signal.aborted && this.msUntilDue() <= 0;
+  }
+
+  /** Waits for a browser, and for the account's other watches if their passwords could reach the limit. */
+  async #inTurn(attempt: (turn: Turn) => Promise<Verdict | undefined>): Promise<Verdict | undefined> {
+    const { queue, onLate } = this.#context;
+    const { signal } = this.#stopper;
+    const hangs = didHang(this.#store.state.history.at(-1));
+    const began = performance.now();
+    this.#setQueued(true);
+    while (
+      await keepLooking(
+        () => !this.#isDue() || this.#account.hasRoom(),
+        () => signal.aborted,
+      )
+    ) {
+      const turn = this.#isDue() ? await queue.enter({ hangs, signal }) : undefined;
+      if (!turn) break;
+      try {
+        if (!this.#isDue() || !this.#account.hasRoom()) continue;
+        const waitedMs = (this.#lastTurn = performance.now()) - began;
+        // At the start every watch is due at once.
+        if (!hangs && waitedMs > this.settings.WATCH_EVERY / (this.#attempted ? 2 : 1)) onLate(waitedMs);
+        this.#queued = false;
+        return await attempt(turn);
+      } finally {
+        turn.end();
+      }
+    }
+    this.#setQueued(false);
+    return undefined;
+  }
+
+  #setQueued(queued: boolean): void {
+    this.#queued = queued;
+    this.#store.changed();
   }
 
   async #attempt(turn: Turn): Promise<Verdict | undefined> {
     const { clock, runAttempt, handoffLink } = this.#context;
-    const { settings, flow } = this.#spec;
-    const { signal } = this.#stopper;
     const store = this.#store;
+    this.#probe.stop();
+    this.#schedule.onAttempt();
     const recorder = new AttemptRecorder({
       store,
-      rules: settings,
       clock,
-      signal,
+      stopped: this.#stopper.signal,
       handoffLink: () => handoffLink(this.name),
     });
+    if (!recorder.start()) return undefined;
     this.#recorder = recorder;
-    this.#trigger = this.#regular;
-    store.update({ inFlight: 'started', startedAt: clock.now() });
-    const onEvent = (event: AttemptEvent) => {
-      this.#followClock();
-      recorder.onEvent(event);
-      turn.setHandedOff(!!recorder.running?.handoff);
-    };
-    const attempt = await runAttempt({ settings, flow, onEvent, signal });
-    this.#followClock();
+    store.changed();
+    const attempt = await runAttempt({
+      ...this.#login.request,
+      signal: recorder.signal,
+      onEvent: (event) => {
+        this.#schedule.followClock();
+        if (event.type === 'result') this.#account.follow();
+        recorder.onEvent(event);
+        turn.setHandedOff(!!recorder.running?.handoff);
+      },
+    });
+    this.#schedule.followClock();
     this.#recorder = undefined;
     return (this.#attempted = recorder.finish(attempt));
   }
@@ -266,37 +373,5 @@ export class Watch implements WatchControl {
   #markClosed(): void {
     const { ended, outbox } = this.#store.state;
     if (ended && !ended.closed && undelivered(outbox) === 0) this.#store.update({ ended: { ...ended, closed: true } });
-  }
-
-  /** Asks for the next attempt as soon as this trigger allows, and not at the next tick. */
-  #runEarly(trigger: 'early' | 'user'): void {
-    if (this.#trigger !== 'user') this.#trigger = trigger;
-    this.#store.update({});
-  }
-
-  /** Until a tick or a change, or the end of a wait that falls between two ticks. */
-  async #sleep(): Promise<void> {
-    const wait = this.msUntilDue();
-    if (this.#stopper.signal.aborted || wait <= 0) return;
-    let timer: NodeJS.Timeout | undefined;
-    await new Promise<void>((resolve) => {
-      this.#wake = resolve;
-      if (wait < this.settings.WATCH_EVERY) timer = setTimeout(resolve, wait);
-    });
-    clearTimeout(timer);
-  }
-
-  /** When someone sets the clock no time has passed, so the stored times move with it. */
-  #followClock(): void {
-    const change = this.#clockChange();
-    if (change !== 0) this.#store.commit({ state: shiftTimes(this.#store.state, change) });
-  }
-
-  #nextAt(state: State): string | null {
-    const { mode, clock } = this.#context;
-    const due = dueAt(state, this.settings, this.#trigger);
-    if (due === Infinity) return null;
-    const expected = mode === 'tick' ? (state.startedAt ?? 0) + this.settings.WATCH_EVERY : 0;
-    return new Date(Math.max(due, expected, clock.now())).toISOString();
   }
 }

@@ -30,6 +30,10 @@ interface LockOptions {
   wasUsed?: () => boolean;
 }
 
+/** One timer beats for them all, so that hundreds of locks do not keep the process awake. */
+const heldLocks = new Set<Lock>();
+let beat: NodeJS.Timeout | undefined;
+
 /** The sole right to a folder, among processes. */
 export class Lock {
   readonly #dir: string;
@@ -37,7 +41,6 @@ export class Lock {
   readonly #self = ownIdentity();
   readonly #file: string;
   readonly #lost = new AbortController();
-  #timer: NodeJS.Timeout | undefined;
   /** Aborts when another process has taken the folder over, having found this one silent for too long. */
   readonly lost = this.#lost.signal;
 
@@ -49,7 +52,7 @@ export class Lock {
   }
 
   get held(): boolean {
-    return this.#timer !== undefined;
+    return heldLocks.has(this);
   }
 
   /** Takes the folder, from a dead holder too. Gives the live holder if there is one, and throws if it cannot write. */
@@ -67,7 +70,8 @@ export class Lock {
       if (tries === TRIES) return holder(rival, this.#self);
       await sleep(50 + Math.random() * 200);
     }
-    this.#timer ??= setInterval(() => this.renew(), BEAT).unref();
+    heldLocks.add(this);
+    beat ??= setInterval(() => heldLocks.forEach((lock) => lock.renew()), BEAT).unref();
     return undefined;
   }
 
@@ -82,8 +86,7 @@ export class Lock {
   }
 
   release(): void {
-    clearInterval(this.#timer);
-    this.#timer = undefined;
+    heldLocks.delete(this);
     try {
       rmSync(this.#file, { force: true });
     } catch {

@@ -48,7 +48,7 @@ function growOld(watchDir: string, attempts: number, { env }: Place): void {
   const settings = loadSettings({ env, envFile: false });
   let state: State = saved;
   while (attemptCount(state) < attempts) state = decide(state, attempt, settings, 0).state;
-  writeState(watchDir, { ...state, startedAt: null, passwordAt: null, hold: null });
+  writeState(watchDir, { ...state, startedAt: null, passwordAt: null, backOff: null });
 }
 
 async function idle(pid: number) {

@@ -1,84 +1,103 @@
-import { HOUR, SECOND } from '../../common/duration.js';
+import { SECOND } from '../../common/duration.js';
 import { parseRetryAfter, request, type HttpReply } from '../../common/http.js';
 import type { Settings } from '../../common/settings/schema.js';
+import { isOffline } from '../../system/offline.js';
+import { probeAllowedAt, probePurpose, type ProbeReply } from '../policy/looks-back.js';
 import type { State } from '../policy/state.js';
-import { heldUntil } from '../policy/timing.js';
 
 const TIMEOUT = 10 * SECOND;
 
-/** Between attempts that cannot load the login page, asks for it with a plain GET, and says when it starts to answer. */
+interface ProbeOptions {
+  settings: () => Settings;
+  state: () => State;
+  now: () => number;
+  onReply: (reply: ProbeReply) => void;
+  /** The login page, which attempts could not load, has started to answer. */
+  onAnswer: () => void;
+}
+
+/** Between attempts, asks for the login page with a plain GET. */
 export class Probe {
-  readonly #settings: Settings;
-  readonly #onAnswer: () => void;
+  readonly #options: ProbeOptions;
   #round: AbortController | undefined;
-  /** The site has objected to the probe, which stays silent until the outage is over. */
-  #unwelcome = false;
+  #timer: NodeJS.Timeout | undefined;
+  /** The page challenges the probe, which therefore cannot tell when the browser would load it. */
+  #challenged = false;
   /** The page has answered since it last failed. If the browser still cannot load it, more answers are no news. */
   #answering = false;
-  #quietUntil = 0;
   #answeredAt = -Infinity;
 
-  constructor(settings: Settings, onAnswer: () => void) {
-    this.#settings = settings;
-    this.#onAnswer = onAnswer;
+  constructor(options: ProbeOptions) {
+    this.#options = options;
   }
 
-  /** Starts or stops, as the state calls for. */
-  follow(state: State): void {
-    const every = this.#settings.WATCH_PROBE_EVERY;
-    const last = state.history.at(-1);
-    if (last && last.reached !== 'nothing' && last.verdict !== 'challenged') this.#unwelcome = this.#answering = false;
-    if (every === 'off' || this.#unwelcome || !callsForProbe(state)) {
-      this.stop();
-      return;
+  /** Starts or stops asking again and again, as the state calls for. */
+  follow(): void {
+    const last = this.#options.state().history.at(-1);
+    if (last && (last.reached !== 'nothing' || last.verdict === 'challenged'))
+      this.#challenged = this.#answering = false;
+    const every = this.#interval();
+    if (every === undefined) this.stop();
+    else if (!this.#round) {
+      const round = (this.#round = new AbortController());
+      const askAndPlan = async () => {
+        await this.#ask(round.signal);
+        if (this.#round !== round) return;
+        this.#round = undefined;
+        this.follow();
+      };
+      this.#timer = setTimeout(() => void askAndPlan(), every).unref();
     }
-    if (this.#round) return;
-    this.#quietUntil = Math.max(this.#quietUntil, performance.now() + heldUntil(state, this.#settings) - Date.now());
-    this.#round = new AbortController();
-    this.#plan(every, this.#round.signal);
+  }
+
+  /** One look from behind a human check, for a `tick` that has no attempt to make. */
+  async once(signal: AbortSignal): Promise<void> {
+    if (this.#interval() !== undefined && probePurpose(this.#options.state()) === 'check') await this.#ask(signal);
   }
 
   stop(): void {
+    clearTimeout(this.#timer);
     this.#round?.abort();
     this.#round = undefined;
   }
 
-  #plan(every: number, signal: AbortSignal): void {
-    const ask = async () => {
-      if (signal.aborted) return;
-      const reply = await request(this.#settings.LOGIN_URL, {
-        headers: { accept: 'text/html,*/*' },
-        timeoutMs: TIMEOUT,
-        env: this.#settings.variables,
-        signal,
-      }).catch(() => undefined);
-      if (this.#round?.signal === signal && this.#read(reply)) this.#plan(every, signal);
-    };
-    setTimeout(() => void ask(), Math.max(every, this.#quietUntil - performance.now())).unref();
+  /** Undefined when it has no reason or no right to ask. */
+  #interval(): number | undefined {
+    const { WATCH_PROBE_EVERY, WATCH_EVERY } = this.#options.settings();
+    const purpose = probePurpose(this.#options.state());
+    if (WATCH_PROBE_EVERY === 'off' || !purpose) return undefined;
+    // The news that the site is back must come within one interval.
+    if (purpose === 'check') return Math.min(WATCH_PROBE_EVERY, WATCH_EVERY / 2);
+    return this.#challenged ? undefined : WATCH_PROBE_EVERY;
   }
 
-  /** Gives whether to ask again. */
-  #read(reply: HttpReply | undefined): boolean {
-    const now = performance.now();
-    this.#quietUntil = now + Math.min(parseRetryAfter(reply?.headers['retry-after']) ?? 0, HOUR);
-    if (reply && (reply.status === 403 || reply.status === 429 || reply.headers['cf-mitigated'])) {
-      this.#unwelcome = true;
-      return false;
+  async #ask(signal: AbortSignal): Promise<void> {
+    const { settings, state, now, onReply, onAnswer } = this.#options;
+    const { LOGIN_URL, WATCH_EVERY, variables } = settings();
+    if (now() < probeAllowedAt(state())) return;
+    const options = { headers: { accept: 'text/html,*/*' }, timeoutMs: TIMEOUT, env: variables, signal };
+    const reply = await request(LOGIN_URL, options).catch(() => undefined);
+    if (signal.aborted || (!reply && isOffline(LOGIN_URL, variables))) return;
+    const kind = kindOf(reply);
+    onReply({ kind, retryAfterMs: parseRetryAfter(reply?.headers['retry-after']) ?? 0 });
+    if (probePurpose(state()) !== 'outage') return;
+
+    this.#challenged = kind === 'challenge';
+    if (kind !== 'answers') this.#answering = false;
+    else if (!this.#answering && performance.now() - this.#answeredAt >= WATCH_EVERY) {
+      this.#answering = true;
+      this.#answeredAt = performance.now();
+      onAnswer();
     }
-    // 401 is how a login by HTTP Basic answers.
-    const answers = !!reply && (reply.status < 400 || reply.status === 401);
-    if (!answers) this.#answering = false;
-    if (!answers || this.#answering || now - this.#answeredAt < this.#settings.WATCH_EVERY) return true;
-    this.#answering = true;
-    this.#answeredAt = now;
-    this.#onAnswer();
-    return false;
   }
 }
 
-export function callsForProbe({ history, ended, paused, inFlight }: State): boolean {
-  const last = history.at(-1);
-  if (ended || paused || inFlight) return false;
-  if (last?.verdict !== 'down' || last.reached !== 'nothing' || last.submitted) return false;
-  return last.reason !== 'rate-limited' && last.reason !== 'throttled';
+function kindOf(reply: HttpReply | undefined): ProbeReply['kind'] {
+  if (!reply) return 'no-reply';
+  const { status, headers } = reply;
+  if (status !== 429 && headers['cf-mitigated']) return 'challenge';
+  if (status === 403 || status === 429) return 'refused';
+  if (status >= 500) return 'server-error';
+  // 401 is how a login by HTTP Basic answers.
+  return status < 400 || status === 401 ? 'answers' : 'other';
 }

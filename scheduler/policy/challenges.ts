@@ -1,33 +1,59 @@
-import type { AttemptEvent } from '../../common/events.js';
-import type { Outcome } from '../../common/verdict.js';
+import type { Attempt } from '../../common/attempt.js';
+import { HOUR } from '../../common/duration.js';
 import * as words from './alert-text.js';
-import { alerting, ending, LONGEST_HOLD, waiting, type Decision, type Rules } from './decision.js';
+import { alerting, ending, holding, LONGEST_BACK_OFF, type Decision, type Rules } from './decision.js';
+import { challengeTold, hasNews, lookedBack, subjectOf } from './looks-back.js';
 import type { State } from './state.js';
 
-export type Handoff = Extract<AttemptEvent, { type: 'handoff-start' }>;
+/** A mailed code or a demand of the site. Each further attempt would only send another code, or meet it again. */
+export function stopForDemand(state: State, attempt: Attempt, rules: Rules): Decision | undefined {
+  if (attempt.reason !== 'code-sent' && attempt.reason !== 'action-needed') return undefined;
+  const text = words.demand(state, attempt, rules);
+  return rules.WATCH_MODE === 'forever'
+    ? holding(alerting(state, 'needs-you', attempt, text), 'demand')
+    : ending(alerting(state, 'stopped', attempt, text));
+}
 
-export function afterChallenge(before: State, outcome: Outcome, rules: Rules, now: number): Decision {
-  if (outcome.reason === 'code-sent') {
-    return ending(alerting(before, 'stopped', outcome, words.codeSent(before, outcome)));
-  }
-  const state = waiting(before, Math.min(2 ** before.streak, LONGEST_HOLD));
-  return tellOnce(alerting(state, 'needs-you', outcome, words.challenged(state, outcome)), rules, now);
+export function tellOfChallenge(
+  state: State,
+  attempt: Attempt,
+  rules: Rules,
+  now: number,
+  guard?: string,
+): Decision | undefined {
+  const subject = subjectOf(attempt.reason);
+  if (!isNew(state, subject, rules, now)) return undefined;
+  return alerting(challengeTold(state, subject, now), 'needs-you', attempt, words.challenged(state, attempt, guard));
 }
 
 /** The alert that goes out while the browser waits. It also stands for the `challenged` that may follow. */
-export function onHandoff(state: State, handoff: Handoff, link: string | undefined, rules: Rules, now: number) {
-  const cause = { verdict: 'challenged', reason: handoff.reason } as const;
-  const { alert } = alerting(state, 'needs-you', cause, words.handoff(state, handoff, link));
-  return tellOnce({ state, alert: { ...alert, attempts: alert.attempts + 1, link } }, rules, now);
+export function onHandoff(
+  state: State,
+  handoff: words.Handoff,
+  where: words.Whereabouts,
+  rules: Rules,
+  now: number,
+): Decision {
+  const isBack = hasNews(state, rules, now);
+  const canAct = !!where.link || where.onDesktop;
+  const isDue = canAct && (state.handoffWanted || now - (state.challengeAlert?.at ?? 0) >= HOUR);
+  if (!isBack && !isDue && !isNew(state, handoff.subject, rules, now)) return { state };
+
+  const next = {
+    ...challengeTold(isBack ? lookedBack(state, now) : state, handoff.subject, now),
+    handoffWanted: false,
+  };
+  const cause = { verdict: 'challenged', reason: isBack ? 'looks-back' : handoff.reason } as const;
+  const { alert } = alerting(next, 'needs-you', cause, words.handoff(state, handoff, where, isBack));
+  return { state: next, alert: { ...alert, attempts: alert.attempts + 1, link: where.link } };
 }
 
 export function challengePassed(state: State): State {
   return { ...state, challengeAlert: state.challengeAlert && { ...state.challengeAlert, passed: true } };
 }
 
-/** A new check is news only if the one before was passed, and even then at most once in the longest back-off. */
-function tellOnce({ state, alert }: Decision, rules: Rules, now: number): Decision {
-  const told = state.challengeAlert;
-  const isNews = !told || (told.passed && now - told.at >= LONGEST_HOLD * rules.WATCH_EVERY);
-  return isNews ? { state: { ...state, challengeAlert: { at: now, passed: false } }, alert } : { state };
+/** The same kind of challenge is news only if the last was passed, and then at most once in the longest back-off. */
+function isNew({ challengeAlert: last }: State, subject: string, rules: Rules, now: number): boolean {
+  if (!last?.subjects.includes(subject)) return true;
+  return last.passed && now - last.at >= LONGEST_BACK_OFF * rules.WATCH_EVERY;
 }

@@ -1,54 +1,108 @@
 import type { Outcome } from '../../common/verdict.js';
 import * as words from './alert-text.js';
-import { alerting, ending, LONGEST_HOLD, once, rejectionLimit, type Decision, type Rules } from './decision.js';
-import type { State } from './state.js';
+import type { Answer } from './answer.js';
+import { alerting, ending, holding, LONGEST_BACK_OFF, type Decision, type Rules } from './decision.js';
+import type { Rejection, State } from './state.js';
 
-/** Counts one more rejection: the watch slows down, or stops at the limit. */
-export function afterRejection(before: State, outcome: Outcome, rules: Rules, now: number): Decision {
-  const counted = count(before);
-  const intervals = counted.account.rejections === 1 ? 3 : LONGEST_HOLD;
-  const state: State = {
-    ...counted,
-    hold: { cause: 'rejected', from: now, intervals, askedMs: before.hold?.askedMs ?? 0 },
+// The guard counts passwords that went out and were not accepted, whether or not the answer was understood.
+
+/** What the guard needs to know of another watch on the same account. */
+export type AccountUse = Pick<State['account'], 'rejections' | 'lastAnswer' | 'proven'> & Pick<State, 'passwordAt'>;
+
+/** Null when passwords are not counted. */
+export function rejectionLimit({ account }: State, rules: Rules): number | null {
+  return account.trusted || rules.WATCH_MAX_REJECTIONS === 'off' ? null : rules.WATCH_MAX_REJECTIONS;
+}
+
+/** With those of the account's other watches. */
+export function rejectionCount({ account }: State): number {
+  return account.rejections + (account.shared?.rejections ?? 0);
+}
+
+/** How many more passwords may be turned down. */
+export function rejectionsLeft(state: State, rules: Rules): number {
+  return (rejectionLimit(state, rules) ?? Infinity) - rejectionCount(state);
+}
+
+export function isLocked({ account }: State): boolean {
+  return account.lastAnswer === 'locked' || account.shared?.cause === 'locked';
+}
+
+/** Whether the latest answer that came was counted. */
+export function wasRejected({ account }: State): boolean {
+  return account.lastAnswer === 'refused' || account.lastAnswer === 'doubtful';
+}
+
+/** Books what became of a password. */
+export function count(state: State, answer: Answer, rules: Rules, now: number): State {
+  if (answer === 'accepted') return cleared(state, now);
+  if (answer === 'unsent') return state;
+  const { account } = state;
+  const counted = counts(state, answer, rules);
+  const lastAnswer =
+    answer === 'timeout' || answer === 'error'
+      ? account.lastAnswer
+      : counted && answer !== 'outage'
+        ? answer
+        : 'uncounted';
+  return { ...state, account: { ...account, rejections: account.rejections + Number(counted), lastAnswer } };
+}
+
+export function cleared(state: State, now: number): State {
+  return {
+    ...state,
+    account: { ...state.account, rejections: 0, lastAnswer: 'uncounted', clearedAt: now, shared: null },
   };
-  if (atLimit(state, rules)) return stopForRejections(state, outcome, rules);
-  const text = words.rejected(state, outcome, intervals * rules.WATCH_EVERY, rejectionLimit(state, rules) ?? 0);
-  return once('rejected', alerting(state, 'needs-you', outcome, text));
 }
 
-export function afterLockOut(before: State, outcome: Outcome, rules: Rules): Decision {
-  const state = count(before);
-  return ending(alerting(state, 'stopped', outcome, words.locked(state, outcome)), rejectionLimit(state, rules), true);
+/** The wait after a rejection. */
+export function backingOff(state: State, now: number): State {
+  const intervals = Math.max(rejectionCount(state) === 1 ? 3 : LONGEST_BACK_OFF, state.backOff?.intervals ?? 0);
+  return { ...state, backOff: { cause: 'rejected', from: now, intervals, askedMs: state.backOff?.askedMs ?? 0 } };
 }
 
-export function stopForRejections(state: State, outcome: Outcome, rules: Rules): Decision {
-  const cause = { verdict: 'rejected', reason: outcome.reason } as const;
-  const decision = alerting(state, 'stopped', cause, words.rejectedTooOften(state, outcome));
-  return ending(decision, rejectionLimit(state, rules));
+/** Ends or holds a watch that may send no more passwords; undefined if it may. */
+export function stopAtLimit(state: State, outcome: Outcome, rules: Rules): Decision | undefined {
+  const cause = barredBy(state, rules);
+  if (!cause) return undefined;
+  // Only a clear word from the site ends a watch, and never one that runs for ever.
+  const ends = rules.WATCH_MODE === 'until-up' && (cause === 'refused' || state.account.lastAnswer === 'locked');
+  const text = words.barred(state, outcome, { cause, ends, rejections: rejectionCount(state), rules });
+  if (!ends) return holding(alerting(state, 'needs-you', outcome, text), cause);
+  const decision = alerting(state, 'stopped', { verdict: 'rejected', reason: outcome.reason }, text);
+  return ending(decision, rejectionLimit(state, rules), cause === 'locked');
 }
 
-export function atLimit(state: State, rules: Rules): boolean {
-  return state.account.rejections >= (rejectionLimit(state, rules) ?? Infinity);
+/** Why no password may go out. */
+export function barredBy(state: State, rules: Rules): Rejection | undefined {
+  if (isLocked(state)) return 'locked';
+  if (rejectionsLeft(state, rules) > 0) return undefined;
+  const { lastAnswer, shared } = state.account;
+  return (wasRejected(state) ? lastAnswer : shared?.cause) === 'refused' ? 'refused' : 'doubtful';
 }
 
-/** Whether a password that was sent, and whose answer was never recorded, must be taken as rejected. */
-export function countsAsRejection(state: State, rules: Rules): boolean {
-  return state.account.justRejected && rejectionLimit(state, rules) !== null;
+/** Takes in what the account's other watches have counted. Gives the same state if that is no news. */
+export function withShared(state: State, others: AccountUse[]): State {
+  const { account } = state;
+  // Details that work here are not held back by other details that have never worked.
+  const works = account.proven && account.rejections === 0;
+  const counted = others.filter(
+    (other) =>
+      other.rejections > 0 &&
+      (other.passwordAt ?? 0) >= account.clearedAt &&
+      (other.proven || !works || other.lastAnswer === 'locked'),
+  );
+  const rejections = counted.reduce((sum, other) => sum + other.rejections, 0);
+  const said = (answer: Rejection) => counted.some(({ lastAnswer }) => lastAnswer === answer);
+  const cause = (['locked', 'refused'] as const).find(said) ?? 'doubtful';
+  const shared = rejections > 0 ? ({ rejections, cause } as const) : null;
+  const same = shared?.rejections === account.shared?.rejections && shared?.cause === account.shared?.cause;
+  return same ? state : { ...state, account: { ...account, shared } };
 }
 
-/** Whether a watch that stopped for rejections must stay stopped: the count has not cleared, nor the limit risen. */
-export function isBarred(state: State, rules: Rules): boolean {
-  if (state.ended?.verdict !== 'rejected' || state.account.rejections === 0) return false;
-  const raised = (rejectionLimit(state, rules) ?? Infinity) > (state.ended.limit ?? Infinity);
-  return !raised || atLimit(state, rules);
-}
-
-/** "My password is right, keep trying." */
-export function trust(state: State): State {
-  const ended = state.ended?.verdict === 'rejected' ? null : state.ended;
-  return { ...state, ended, account: { ...state.account, trusted: true } };
-}
-
-function count(state: State): State {
-  return { ...state, account: { ...state.account, rejections: state.account.rejections + 1, justRejected: true } };
+function counts(state: State, answer: Answer, rules: Rules): boolean {
+  if (answer === 'locked') return true;
+  if (rejectionLimit(state, rules) === null || answer === 'outage') return false;
+  if (answer === 'timeout') return wasRejected(state);
+  return answer === 'refused' || !state.account.proven || (answer === 'error' && wasRejected(state));
 }

@@ -1,9 +1,11 @@
 import { readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
+import { parseJson } from '../../common/json-file.js';
 import { replaceFile } from '../../common/replace-file.js';
 import { UsageError } from '../../common/usage-error.js';
 import { STATE_FORMAT, stateSchema, type State } from '../policy/state.js';
+import { format1Schema } from './format-1.js';
 
 /** Kept at the end of the file, for `overwrite`. */
 const SPARE_ROOM = ' '.repeat(8192);
@@ -13,18 +15,18 @@ export function stateFile(watchDir: string): string {
   return join(watchDir, 'state.json');
 }
 
-/** Undefined when no watch has run here. Changes nothing, and refuses a format that it does not know. */
+/** Undefined when no watch has run here. Changes nothing, reads format 1 as the current one, and refuses a newer one. */
 export function readState(watchDir: string): State | 'damaged' | undefined {
   const file = stateFile(watchDir);
-  let data: unknown;
+  let text: string;
   try {
-    data = JSON.parse(readFileSync(file, 'utf8'));
+    text = readFileSync(file, 'utf8');
   } catch (error) {
-    if (error instanceof SyntaxError) return 'damaged';
     const { code } = error as NodeJS.ErrnoException;
     if (code === 'ENOENT') return undefined;
     throw new UsageError(`Cannot read ${file} (${code}). Make it readable for this user, or set another WATCH_DIR.`);
   }
+  const data = parseJson(text, z.unknown());
   const format = formatSchema.safeParse(data).data?.format ?? 0;
   if (format > STATE_FORMAT) {
     throw new UsageError(
@@ -32,7 +34,7 @@ export function readState(watchDir: string): State | 'damaged' | undefined {
         'Upgrade loginwatch, or set another WATCH_DIR.',
     );
   }
-  return stateSchema.safeParse(data).data ?? 'damaged';
+  return (format === 1 ? format1Schema : stateSchema).safeParse(data).data ?? 'damaged';
 }
 
 /** Keeps a damaged state file for the user to look at, and gives its new path. */

@@ -65,7 +65,7 @@ test('a hand-off is alerted while the browser waits, and not again when it runs 
   await expect.poll(() => logged(watch, 'delivery')).toHaveLength(1);
   await site.close();
   expect(scene.state().outbox).toHaveLength(1);
-  expect(scene.alerts()).toMatchObject([{ event: 'needs-you', text: expect.stringContaining('pass it within 2 s') }]);
+  expect(scene.alerts()).toMatchObject([{ event: 'needs-you', text: expect.stringMatching(/human check.*no window/) }]);
 });
 
 test('a STATUS_PORT that is taken is refused before any login', async ({ cli, scene }) => {

@@ -1,41 +1,68 @@
 import { expect } from '@playwright/test';
-import { HOUR } from '../../common/duration.js';
+import { HOUR, SECOND } from '../../common/duration.js';
+import { isQuiet, readQuietWindows } from '../../common/settings/quiet-windows.js';
 import { challengePassed, onHandoff } from '../../scheduler/policy/challenges.js';
+import { decide } from '../../scheduler/policy/decide.js';
 import { attemptCount, HISTORY_LENGTH, newState } from '../../scheduler/policy/state.js';
 import { test } from '../support/test.js';
-import { play, RULES, T0, TARGET } from './story.js';
+import { attemptOf, EVERY, play, RULES, T0, TARGET } from './story.js';
 
 const TABLES = [
   {
     rules: {},
     rows: {
       up: 'end up',
-      'down offline up': '1, 1, end up',
+      'down unreachable up': '1, 1, end up',
+      'down down down down down': '1, 1, 1, 1, 1',
+      'timeout timeout timeout timeout': '1, 1, 1, 1',
       'later down': '4, 1',
       muchLater: '12',
-      'throttled down': '3, 1',
       'limited limited down': '1, 2, 1',
-      'formless offline formless formless formless': '1, 1, 1, 1 needs-you, 1',
-      'down formless formless formless': '1, 1, 1, 1',
+      'formless unreachable formless formless formless': '1, 1, 1, 1 needs-you, 1',
+
       'rejected rejected rejected': '3 needs-you, 12, end stopped',
-      'rejected down rejected unclear rejected': '3 needs-you, 1, 12, 1, end stopped',
+      'rejected down rejected down rejected': '3 needs-you, 1, 12, 1, end stopped',
+      'rejected timeout timeout': '3 needs-you, 12, end stopped',
+      'rejected down timeout timeout timeout': '3 needs-you, 1, 1, 1, 1',
       locked: 'end stopped',
+      'unclear unclear unclear': '3 needs-you, 12, hold needs-you',
+      'vague forbidden unheardOf': '3 needs-you, 12, hold needs-you',
+      'throttled unreachable timeout timeout': '3 needs-you, 1, 12, hold needs-you',
+      'unclear rejected rejected': '3 needs-you, 12 needs-you, end stopped',
+      'rejected rejected unclear': '3 needs-you, 12, hold needs-you',
+      'tokenRefused tokenRefused tokenRefused': '3 needs-you, 12, hold needs-you',
+      'unclear unclear totp unclear unclear': '3 needs-you, 12, 2 needs-you, 3, 12',
+
       'challenged challenged challenged challenged challenged': '2 needs-you, 4, 8, 12, 12',
-      'challenged challenged down challenged': '2 needs-you, 4, 1, 2',
+      'challenged totp totp': '2 needs-you, 4 needs-you, 8',
       code: 'end stopped',
-      'unclear unclear unclear unclear down unclear': '1, 1, 6 needs-you, 6, 1, 1',
-      'unclear unclear down unclear': '1, 1, 1, 1',
+      demand: 'end stopped',
+
+      'down unclear unclear': '1, 3 looks-back, 12',
+      'down rejected': '1, 3 needs-you',
+      'timeout challenged challenged': '1, 2 looks-back, 4',
+      'challenged down down challenged': '2 needs-you, 1, 1, 2 looks-back',
+      'down challenged down challenged down challenged': '1, 2 looks-back, 1, 2, 1, 2',
+      'down challenged down down challenged challenged challenged': '1, 2 looks-back, 1, 1, 2, 4, 8',
+      'down challenged challenged challenged down down challenged': '1, 2 looks-back, 4, 8, 1, 1, 2 looks-back',
+      'down formless formless formless formless': '1, 1, 1, 1 looks-back, 1',
+      'offline offline challenged': '1, 1, 2 needs-you',
+
+      'untrusted untrusted challenged': '1 needs-you, 1, 2 needs-you',
+      'down field field untrusted': '1, 2 needs-you, 4, 1 needs-you',
+      'killed killed killed': '1 needs-you, 1, end stopped',
+
       'crash crash crash': '1, 1, end stopped',
       'crash crash down crash': '1, 1, 1, 1',
       noBrowser: 'end stopped',
       badFlow: 'end stopped',
-      'lost rejected rejected': '1, 3 needs-you, 12',
+      'lost rejected rejected': '1, 12 needs-you, end stopped',
+      'lost down lost down lost': '1, 1, 1, 1, hold needs-you',
       'rejected lost lost': '3 needs-you, 12, end stopped',
-      'rejected down lost rejected': '3 needs-you, 1, 1, 12',
       'rejected crash rejected': '3 needs-you, 1, 12',
     },
   },
-  { rules: { WATCH_MAX_REJECTIONS: 1 }, rows: { rejected: 'end stopped' } },
+  { rules: { WATCH_MAX_REJECTIONS: 1 }, rows: { rejected: 'end stopped', unclear: 'hold needs-you' } },
   {
     rules: { WATCH_MAX_REJECTIONS: 5 },
     rows: {
@@ -47,6 +74,8 @@ const TABLES = [
     rules: { WATCH_MAX_REJECTIONS: 'off' },
     rows: {
       'rejected rejected lost rejected rejected up': '1, 1, 1, 1, 1, end up',
+      'unclear unclear unclear unclear': '1, 1, 1 needs-you, 1',
+      'throttled down': '3, 1',
       'rejected locked': '1, end stopped',
     },
   },
@@ -55,15 +84,35 @@ const TABLES = [
     rows: {
       'up down up down up': '1, 1, 1, 1, 1',
       'up down down down up up down down': '1, 1, 1 down, 1, 1 up, 1, 1, 1 down',
+      'up offline offline offline up': '1, 1, 1, 1, 1',
       'formless formless formless formless': '1, 1 down, 1 needs-you, 1',
+      'untrusted untrusted untrusted up': '1 needs-you, 1 down, 1, 1 up',
       'rejected rejected up rejected rejected': '3 needs-you, 12, 1 up, 3 needs-you, 12',
+      'up rejected rejected rejected': '1, 3 needs-you, 12, hold needs-you',
+      'up unclear unclear unclear unclear unclear': '1, 1, 1, 6 needs-you, 6, 6',
+      'up vague vague vague vague up': '1, 1, 1 down, 6 needs-you, 6, 1 up',
+      'up down unclear': '1, 1, 1 looks-back',
       'challenged up challenged up': '2 needs-you, 1, 2, 1',
-      'up locked': '1, end stopped',
+      'up locked': '1, hold needs-you',
+      'up code': '1, hold needs-you',
+      demand: 'hold needs-you',
     },
   },
   {
     rules: { WATCH_MODE: 'forever', WATCH_MAX_REJECTIONS: 'off' },
     rows: { 'rejected rejected up': '1, 1 down, 1 up' },
+  },
+  {
+    rules: { WATCH_MODE: 'forever', WATCH_REMIND_EVERY: 2 * EVERY },
+    rows: { 'down down down down down down up up up': '1, 1 down, 1, 1 down, 1, 1 down, 1 up, 1, 1' },
+  },
+  {
+    rules: { WATCH_MODE: 'forever', WATCH_QUIET: readQuietWindows('12:00-12:20 UTC') },
+    rows: {
+      'down down down up down': '1, 1, 1, 1, 1',
+      'down down down down down up': '1, 1, 1, 1, 1 down, 1 up',
+      rejected: '3 needs-you',
+    },
   },
 ] as const;
 
@@ -91,12 +140,17 @@ test('the recovery alert says how long login was down', () => {
 
 test('each alert names the site and what to do', () => {
   const advice = {
-    rejected: /outage.*WATCH_MAX_REJECTIONS=off.*waits 15 min/,
+    rejected: /outage.*trust.*WATCH_MAX_REJECTIONS=off.*waits 15 min/,
     'rejected rejected rejected': /after 3 rejections.*LOGIN_PASSWORD.*WATCH_MAX_REJECTIONS=off/,
     locked: /locked.*loginwatch reset/,
     code: /password accepted.*try it yourself/,
     challenged: /cannot tell.*signing in yourself/,
-    'unclear unclear unclear': /LOGIN_SUCCESS_TEXT/,
+    codeOnly: /^example.com: the site sent you a code/,
+    demand: /password accepted.*only you may do/,
+    unclear: /cannot tell.*The site said "so".*LOGIN_SUCCESS_TEXT.*loginwatch trust/,
+    'unclear unclear unclear': /no more logins.*keeps running.*loginwatch trust/,
+    'down challenged': /looks different now.*try it yourself/,
+    untrusted: /waiting will not cure this.*TLS_CA/,
     'formless formless formless': /LOGIN_URL/,
     noBrowser: /loginwatch doctor/,
   };
@@ -107,17 +161,85 @@ test('each alert names the site and what to do', () => {
   }
 });
 
-test('a hand-off is announced again only after one was passed, and not within the hour', () => {
-  const handoff = { type: 'handoff-start', reason: 'human-check', message: 'A box.', waitMs: 180_000 } as const;
-  const first = onHandoff(newState(TARGET), handoff, 'https://watch.test/live', RULES, T0);
-  expect(first.alert).toMatchObject({ event: 'needs-you', verdict: 'challenged', attempts: 1 });
-  expect(first.alert?.text).toMatch(/within 3 min, here: https:\/\/watch\.test\/live$/);
-  expect(play('challenged', {}, first.state).alerts).toEqual([]);
+test.describe('a hand-off', () => {
+  const LINK = { link: 'https://watch.test/live', onDesktop: false };
+  const handOff = (state, after, { subject = 'check', where = LINK } = {}) =>
+    onHandoff(state, { subject, reason: 'human-check', message: 'A box.', waitMs: 180_000 }, where, RULES, T0 + after);
+  const first = handOff(newState(TARGET), 0);
 
-  const again = (state, after) => onHandoff(state, handoff, undefined, RULES, T0 + after).alert?.text;
-  expect(again(first.state, 48 * HOUR)).toBeUndefined();
-  expect(again(challengePassed(first.state), HOUR - 1)).toBeUndefined();
-  expect(again(challengePassed(first.state), HOUR)).toContain('in the browser window');
+  test('stands for the challenge that follows it', () => {
+    expect(first.alert).toMatchObject({ event: 'needs-you', verdict: 'challenged', attempts: 1, link: LINK.link });
+    expect(play('challenged', {}, first.state).alerts).toEqual([]);
+  });
+
+  test('is alerted again after an hour, on request, or when there is news', () => {
+    const again = (...args) => handOff(...args).alert?.reason;
+    const nowhere = { where: { onDesktop: false } };
+    expect({
+      soon: again(first.state, HOUR - 1),
+      soonAfterAPass: again(challengePassed(first.state), HOUR - 1),
+      hourly: again(first.state, HOUR),
+      outOfReach: again(first.state, 48 * HOUR, nowhere),
+      asked: again({ ...first.state, handoffWanted: true }, 1),
+      anotherSubject: again(first.state, 1, { subject: 'code' }),
+      afterAnOutage: again(play('down', {}, first.state).state, 1),
+    }).toEqual({
+      hourly: 'human-check',
+      asked: 'human-check',
+      anotherSubject: 'human-check',
+      afterAnOutage: 'looks-back',
+    });
+  });
+
+  test('names what is waiting, and where', () => {
+    const text = (subject, where) => handOff(newState(TARGET), 0, { subject, where }).alert.text;
+    expect(text('check', LINK)).toMatch(/human check.*within 3 min, here: https:\/\/watch\.test\/live$/);
+    expect(text('code', { onDesktop: true })).toMatch(/asks for a code.*enter it.*in the browser window/);
+    expect(text('form', { onDesktop: false })).toMatch(/login form.*no window that you can reach.*LIVE_VIEW/);
+    expect(text('demand', LINK)).not.toContain('human check');
+  });
+});
+
+test('a login that is slow twice in a row is alerted once, and so is its end', () => {
+  const rules = { ...RULES, WATCH_MODE: 'forever', WATCH_SLOW: 5 * SECOND };
+  let state = newState(TARGET);
+  const alerts = [6, 2, 6, 7.5, 8, undefined, 2, 2].map((seconds) => {
+    const decision = decide(state, attemptOf('up'), rules, T0, seconds && seconds * SECOND);
+    state = decision.state;
+    return decision.alert?.text.replace('Login to example.com ', '') ?? '';
+  });
+  expect(alerts).toEqual([
+    '',
+    '',
+    '',
+    'works, but is slow: it took 7.5 s, and WATCH_SLOW is 5 s.',
+    '',
+    '',
+    'is no longer slow: it took 2 s.',
+    '',
+  ]);
+});
+
+test('quiet windows follow days, dates, midnight and time zones', () => {
+  // The first of March 2026 was a Sunday.
+  const rows = {
+    '11:00-13:00 UTC @ 03-01T12:00': true,
+    '11:00-12:00 UTC @ 03-01T12:00': false,
+    'Sun UTC @ 03-01T23:59': true,
+    'Mon-Fri 11:00-13:00 UTC @ 03-01T12:00': false,
+    'Fri-Mon 11:00-13:00 UTC @ 03-01T12:00': true,
+    'Saturday 22:00 - 06:00 UTC @ 03-01T05:59': true,
+    'Sun 22:00-06:00 UTC @ 03-01T05:59': false,
+    '2026-02-28 22:00-02:00 UTC @ 03-01T01:00': true,
+    '2:00-3:00 Europe/Berlin @ 03-01T01:30': true,
+    '2:00-3:00 Europe/Berlin @ 07-01T01:30': false,
+    'Mon UTC, 12:00-12:01 UTC @ 03-01T12:00': true,
+  };
+  const quiet = ([text, time]) => isQuiet(readQuietWindows(text), Date.parse(`2026-${time}Z`));
+  expect(Object.fromEntries(Object.keys(rows).map((row) => [row, quiet(row.split(' @ '))]))).toEqual(rows);
+  for (const text of ['nightly', '25:00-26:00', '02:00', '2026-02-30', '01:00-02:00 Mars/Olympus']) {
+    expect(() => readQuietWindows(text), text).toThrow(/must be windows|which is no/);
+  }
 });
 
 test('the history is bounded, and the count is not', () => {

@@ -1,19 +1,53 @@
 import { expect } from '@playwright/test';
-import { callsForProbe } from '../../scheduler/attempt/probe.js';
-import { test } from './rig.js';
-import { ALL_KINDS, play } from './story.js';
+import { probePurpose } from '../../scheduler/policy/looks-back.js';
+import { manualClock, test } from './rig.js';
+import { ALL_KINDS, EVERY, play } from './story.js';
 
 // So long that only the probe can bring an attempt.
 const probing = (site) => ({ LOGIN_URL: `${site.url}/login`, WATCH_EVERY: '24h', WATCH_PROBE_EVERY: '20ms' });
 
-test('it runs only while the login page itself does not load', () => {
-  expect(ALL_KINDS.filter((kind) => callsForProbe(play(kind).state))).toEqual(['offline', 'later', 'muchLater']);
+test('it runs only while the login page does not load, or a human check is in the way', () => {
+  const kindsFor = (purpose) => ALL_KINDS.filter((kind) => probePurpose(play(kind).state) === purpose);
+  expect(kindsFor('outage')).toEqual(['unreachable', 'offline', 'untrusted', 'later', 'muchLater']);
+  expect(kindsFor('check')).toEqual(['challenged', 'tokenRefused']);
+});
+
+const CHALLENGE = { status: 403, headers: { 'cf-mitigated': 'challenge' } };
+
+test('behind a human check it tells of the end of an outage, with no further attempt', async ({ rig, serve }) => {
+  const site = await serve({ '/login': CHALLENGE });
+  const probed = () => expect.poll(() => site.requests.length).toBeGreaterThan(site.requests.length + 2);
+  rig.script = ['challenged'];
+  await rig.watch('watch', probing(site));
+  for (const reply of [CHALLENGE, { status: 200 }, { status: 502 }]) {
+    site.routes['/login'] = reply;
+    await probed();
+  }
+  expect(rig.alerts()).toMatchObject([{ reason: 'human-check' }]);
+
+  site.routes['/login'] = CHALLENGE;
+  await expect.poll(rig.alerts).toMatchObject([{}, { event: 'needs-you', reason: 'looks-back' }]);
+  await probed();
+  expect([rig.alerts().length, rig.starts.length]).toEqual([2, 1]);
+});
+
+test('under tick it looks once a run, and never after a block', async ({ rig, serve }) => {
+  const site = await serve({});
+  const clock = manualClock();
+  rig.script = ['challenged'];
+  for (const status of [200, 502, 200, 403, 502]) {
+    site.routes['/login'] = { status };
+    await (await rig.open('tick', { LOGIN_URL: `${site.url}/login`, WATCH_PROBE_EVERY: '30s' }, clock)).tick(EVERY);
+    clock.pass(EVERY / 4);
+  }
+  expect(rig.alerts().map(({ reason }) => reason)).toEqual(['human-check', 'looks-back']);
+  expect([site.requests.length, rig.starts.length]).toEqual([3, 1]);
 });
 
 test('a page that starts to answer brings an attempt, at most once an interval', async ({ rig, serve }) => {
   const site = await serve({ '/login': { status: 502 } });
   const probed = (more) => expect.poll(() => site.requests.length).toBeGreaterThan(site.requests.length + more);
-  rig.script = ['offline'];
+  rig.script = ['unreachable'];
   await rig.watch('watch', { ...probing(site), LOGIN_USERNAME: 'someone', LOGIN_HEADERS: '{"x-key":"key-value"}' });
   await probed(3);
   expect(rig.starts).toHaveLength(1);
@@ -37,7 +71,7 @@ const SILENCING = {
 for (const [name, reply] of Object.entries(SILENCING)) {
   test(`it is silent after ${name}, through later attempts`, async ({ rig, serve }) => {
     const site = await serve({ '/login': reply });
-    rig.script = ['offline'];
+    rig.script = ['unreachable'];
     await rig.watch('watch', { ...probing(site), WATCH_EVERY: '1s' });
     await expect.poll(() => site.requests.length).toBeGreaterThan(0);
     await expect.poll(() => rig.starts.length).toBeGreaterThan(rig.starts.length + 1);

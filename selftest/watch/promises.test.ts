@@ -1,7 +1,7 @@
 import { expect } from '@playwright/test';
 import fc from 'fast-check';
 import { HOUR } from '../../common/duration.js';
-import { recover, reopen } from '../../scheduler/policy/restart.js';
+import { recover, reopen, review } from '../../scheduler/policy/restart.js';
 import { decide } from '../../scheduler/policy/decide.js';
 import { newState, stateSchema } from '../../scheduler/policy/state.js';
 import { aheadBy, dueAt, shiftTimes } from '../../scheduler/policy/timing.js';
@@ -9,7 +9,10 @@ import { test } from '../support/test.js';
 import { ALL_KINDS, attemptOf, EVERY, RULES, T0, TARGET } from './story.js';
 
 // Kinds that do not end a watch are repeated, so that histories get long.
-const kinds = [...ALL_KINDS, ...Array(3).fill(['down', 'rejected', 'challenged', 'unclear', 'lost']).flat()];
+const kinds = [
+  ...ALL_KINDS,
+  ...Array(3).fill(['down', 'rejected', 'challenged', 'unclear', 'lost', 'timeout', 'vague']).flat(),
+];
 const move = fc.record({
   kind: fc.constantFrom(...kinds),
   trigger: fc.constantFrom('schedule', 'outside', 'early', 'user'),
@@ -35,9 +38,10 @@ function run(moves, settings) {
   for (const { kind, trigger, lateMs, toPasswordMs, killed, setBackMs } of moves) {
     now -= setBackMs;
     skew += setBackMs;
-    state = reopen(stateSchema.parse(JSON.parse(JSON.stringify(state))), TARGET, settings, false);
+    state = reopen(stateSchema.parse(JSON.parse(JSON.stringify(state))), TARGET, settings, false, now);
     state = shiftTimes(state, -aheadBy(state, now));
-    if (state.ended) break;
+    state = review(state, settings, now)?.state ?? state;
+    if (state.ended || state.held) break;
     now = Math.max(now, dueAt(state, settings, trigger)) + lateMs;
     const attempt = attemptOf(kind, now);
     const began = now + skew;
@@ -60,16 +64,17 @@ function holds(promise) {
 }
 
 /** The stretches between passes. */
-function outages(log) {
+function outages(log, isEnd = passed) {
   const parts = [[]];
   for (const step of log) {
-    if (passed(step)) parts.push([]);
+    if (isEnd(step)) parts.push([]);
     else parts.at(-1).push(step);
   }
   return parts;
 }
 
 const passed = (step) => step.kind === 'up' && !step.killed;
+const accepted = (step) => passed(step) || (step.accepted && !step.killed);
 const pairs = (steps) => steps.slice(1).map((step, index) => [steps[index], step]);
 
 const PROMISES = {
@@ -83,12 +88,45 @@ const PROMISES = {
   'no two passwords go out within half an interval': (log) =>
     pairs(log.filter((step) => step.submitted)).every(([a, b]) => b.ended - a.ended >= EVERY / 2),
 
-  'the site never rejects more passwords than the limit between passes': (log, { WATCH_MAX_REJECTIONS: limit }) =>
+  'the site never rejects more passwords than the limit before it accepts one': (
+    log,
+    { WATCH_MAX_REJECTIONS: limit },
+  ) =>
     limit === 'off' ||
-    outages(log).every((steps) => steps.filter((step) => step.verdict === 'rejected' && !step.killed).length <= limit),
+    outages(log, accepted).every(
+      (steps) => steps.filter((step) => step.verdict === 'rejected' && !step.killed).length <= limit,
+    ),
 
-  'nothing follows a lock-out or a sent code': (log) =>
-    log.slice(0, -1).every((step) => step.killed || (step.kind !== 'locked' && step.kind !== 'code')),
+  'unproven details that get no clear outage go out no more often than the limit': (
+    log,
+    { WATCH_MAX_REJECTIONS: limit },
+  ) => {
+    const unproven = outages(log)[0];
+    const counted = (step) =>
+      step.submitted && !step.killed && !step.accepted && !['down', 'timeout'].includes(step.kind);
+    return limit === 'off' || outages(unproven, accepted).every((steps) => steps.filter(counted).length <= limit);
+  },
+
+  'a clear outage never ends or holds a watch': (log) =>
+    log.every(
+      (step) =>
+        step.killed ||
+        !['down', 'unreachable', 'limited', 'later', 'offline'].includes(step.kind) ||
+        !(step.state.ended || step.state.held),
+    ),
+
+  'no watch holds without an alert, and forever ends only on a fault of its own': (log, { WATCH_MODE }) =>
+    log.every(
+      ({ state, alert }) =>
+        (!state.held || alert?.event === 'needs-you') &&
+        (WATCH_MODE !== 'forever' || !state.ended || state.ended.verdict === 'error'),
+    ),
+
+  'only an accepted password is called so': (log) =>
+    log.every((step) => step.submitted || !step.alert?.text.includes('password accepted')),
+
+  'nothing follows a lock-out, a sent code or a demand': (log) =>
+    log.slice(0, -1).every((step) => step.killed || !['locked', 'code', 'demand'].includes(step.kind)),
 
   'nothing cuts short the wait after a rejection, a throttle or a Retry-After': (log, { WATCH_MAX_REJECTIONS }) =>
     pairs(log).every(([a, b]) => {
@@ -96,21 +134,23 @@ const PROMISES = {
       return a.killed || b.began - a.ended >= Math.max(slow ? 3 * EVERY : 0, Math.min(a.retryAfterMs ?? 0, HOUR));
     }),
 
-  'a watch that has not ended is due again within the longest back-off': (log, settings) =>
+  'a watch that has neither ended nor held is due again within the longest back-off': (log, settings) =>
     log.every(
       ({ state, startedAt }) =>
-        state.ended || dueAt(state, settings, 'schedule') - Date.parse(startedAt) <= HOUR + 2 * EVERY,
+        state.ended || state.held || dueAt(state, settings, 'schedule') - Date.parse(startedAt) <= HOUR + 2 * EVERY,
     ),
 
-  'between passes, each trouble but a human check is alerted once': (log) =>
+  'between passes, no alert is repeated': (log) =>
     outages(log).every((steps) => {
-      const alerts = steps.flatMap(({ alert }) => (alert && alert.verdict !== 'challenged' ? [alert] : []));
-      return new Set(alerts.map(({ event, verdict }) => `${event} ${verdict}`)).size === alerts.length;
+      const alerts = steps.flatMap(({ alert }) =>
+        alert && alert.verdict !== 'challenged' && alert.reason !== 'looks-back' ? [alert] : [],
+      );
+      return new Set(alerts.map(({ text }) => text)).size === alerts.length;
     }),
 
-  'human checks are alerted at most once an hour': (log) =>
-    pairs(log.filter(({ alert }) => alert?.event === 'needs-you' && alert.verdict === 'challenged')).every(
-      ([a, b]) => b.ended - a.ended >= HOUR,
+  'a site that keeps changing is told of at most once an hour': (log) =>
+    outages(log).every((steps) =>
+      pairs(steps.filter(({ alert }) => alert?.reason === 'looks-back')).every(([a, b]) => b.ended - a.ended >= HOUR),
     ),
 };
 
@@ -120,10 +160,22 @@ for (const [name, promise] of Object.entries(PROMISES)) {
   });
 }
 
-test('a wrong password is sent at most as often as the limit allows, however the watch is killed', () => {
-  const wrong = move.map((one) => ({ ...one, kind: one.lateMs % 3 === 1 ? 'lost' : 'rejected' }));
-  const property = fc.property(move, fc.array(wrong, { minLength: 5 }), (first, rest) => {
-    expect(run([{ ...first, kind: 'rejected', killed: false }, ...rest], RULES)).toHaveLength(3);
-  });
-  fc.assert(property, { seed: 20260301 });
+test('a wrong password goes out exactly as often as the limit, however it is answered and the watch is killed', () => {
+  const answer = fc.constantFrom(
+    'rejected',
+    'unclear',
+    'vague',
+    'forbidden',
+    'throttled',
+    'tokenRefused',
+    'unheardOf',
+    'lost',
+  );
+  const wrong = fc.tuple(move, answer).map(([one, kind]) => ({ ...one, kind }));
+  const property = fc.property(
+    fc.array(wrong, { minLength: 5 }),
+    fc.constantFrom('until-up', 'forever'),
+    (moves, WATCH_MODE) => run(moves, { ...RULES, WATCH_MODE }).length === 3,
+  );
+  expect(fc.defaultReportMessage(fc.check(property, { seed: 20260301, numRuns: 300 })) ?? true).toBe(true);
 });

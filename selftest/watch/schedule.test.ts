@@ -10,7 +10,7 @@ test('ticks that come during a long attempt start no second one, and one runs wh
       await expect.poll(beats).toBeGreaterThan(3);
       startsMeanwhile = rig.starts.length;
       setImmediate(() => (startsAfter = rig.starts.length));
-      return 'offline';
+      return 'unreachable';
     },
     'up',
   ];
@@ -41,7 +41,7 @@ test('forever alerts on each change', async ({ rig }) => {
 });
 
 test('check now cuts a wait short, but not one that protects the account', async ({ rig }) => {
-  rig.script = ['challenged', 'offline', 'rejected'];
+  rig.script = ['challenged', 'unreachable', 'rejected'];
   const { watch } = await rig.watch('watch', { WATCH_EVERY: '24h' });
   for (const attempts of [1, 2]) {
     await expect.poll(() => watch.status().attempts).toBe(attempts);

@@ -5,6 +5,7 @@ import { loadSettings } from '../../common/settings/load.js';
 import { openFolder } from '../../scheduler/store/folder.js';
 import { readState, writeState } from '../../scheduler/store/state-file.js';
 import { targetOf } from '../../scheduler/store/target.js';
+import { HISTORY_LENGTH } from '../../scheduler/policy/state.js';
 import { test } from './scene.js';
 import { play } from './story.js';
 
@@ -28,9 +29,10 @@ test('a state of format 1 opens, and status shows it', async ({ cli, scene }) =>
 test("format 1's fingerprint matches its credentials, and no others", async () => {
   const { target } = JSON.parse(SAMPLE);
   const fingerprint = async (env, before) =>
-    (await targetOf(loadSettings({ env: { ...SAMPLE_LOGIN, ...env }, envFile: false }), before)).fingerprint;
+    (await targetOf(loadSettings({ env: { ...SAMPLE_LOGIN, ...env }, envFile: false }), {}, before)).fingerprint;
   expect(await fingerprint({}, target)).toBe(target.fingerprint);
   expect(await fingerprint({ LOGIN_USERNAME: 'other' }, target)).not.toBe(target.fingerprint);
+  expect(await fingerprint({ LOGIN_FIELDS: '{"Company":"x"}' }, target)).not.toBe(target.fingerprint);
   expect(await fingerprint({}, undefined)).not.toBe(target.fingerprint);
 });
 
@@ -41,11 +43,11 @@ test('status and reset make no folder where no watch has run', async ({ cli, sce
 });
 
 test('a newer format is refused, untouched', async ({ cli, scene }) => {
-  scene.plant('{"format":2}');
+  scene.plant('{"format":3}');
   for (const command of ['watch', 'status', 'reset']) {
     expect(await cli.run([command], scene.env)).toMatchObject({ code: 2, stderr: expect.stringContaining('newer') });
   }
-  expect([readdirSync(scene.dir), readFileSync(scene.file, 'utf8')]).toEqual([['state.json'], '{"format":2}']);
+  expect([readdirSync(scene.dir), readFileSync(scene.file, 'utf8')]).toEqual([['state.json'], '{"format":3}']);
 });
 
 for (const content of ['', 'null', SAMPLE.slice(0, 200), '{"format":1}', '\0'.repeat(64)]) {
@@ -67,5 +69,5 @@ test('on a full disk the history gives way, and the rejection count is kept', as
   symlinkSync('/dev/full', join(folder, `state.json.${process.pid}.tmp`));
   writeState(folder, play(`${'down '.repeat(200)}rejected`).state);
   const { account, history } = readState(folder);
-  expect([account.rejections, history.at(-1).number, history.length < 200]).toEqual([1, 201, true]);
+  expect([account.rejections, history.at(-1).number, history.length < HISTORY_LENGTH]).toEqual([1, 201, true]);
 });

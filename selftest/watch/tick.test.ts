@@ -1,6 +1,7 @@
 import { expect } from '@playwright/test';
 import { DAY, HOUR, MINUTE, SECOND } from '../../common/duration.js';
 import { withoutUrlSecrets } from '../../scheduler/store/target.js';
+import { isOffline } from '../../system/offline.js';
 import { manualClock, test } from './rig.js';
 import { attemptOf, EVERY, T0 } from './story.js';
 
@@ -60,34 +61,103 @@ test('a stop in mid-attempt is no verdict, but its password counts after a rejec
   expect(watch.status()).toMatchObject({ attempts: 1, verdict: 'rejected', rejections: 2, running: null });
 });
 
-test('a hand-off alerts once, with its link, while the browser waits', async ({ rig }) => {
+test('a hand-off is alerted with its link while the browser waits, and again only on request', async ({ rig }) => {
   rig.script = [
     async ({ onEvent }) => {
       onEvent({ type: 'handoff-start', subject: 'check', reason: 'human-check', message: 'A box.', waitMs: MINUTE });
-      await expect.poll(rig.alerts).toHaveLength(1);
+      await expect.poll(rig.alerts).not.toHaveLength(0);
       onEvent({ type: 'handoff-end', ending: 'timed-out' });
       return 'challenged';
     },
   ];
   const handoffLink = (name) => `https://watch.test/${rig.scheduler.get(name).status().running.handoff.reason}`;
-  const { watch } = await rig.watch('watch', {}, { handoffLink });
+  const { watch } = await rig.watch('watch', { HANDOFF_WAIT: '1m' }, { handoffLink });
   await expect.poll(() => watch.status().attempts).toBe(2);
   expect(rig.state().outbox).toMatchObject([{ alert: { event: 'needs-you', link: 'https://watch.test/human-check' } }]);
+  expect([watch.status().canRequestHandoff, watch.requestHandoff().accepted]).toEqual([true, true]);
+  await expect
+    .poll(rig.alerts)
+    .toMatchObject([{}, { link: 'https://watch.test/human-check', name: '127.0.0.1', url: 'http://127.0.0.1/login' }]);
 });
 
-test('a disk that takes no state stops neither the alert nor the back-off', async ({ rig }) => {
+test('while the count cannot be saved no password goes out, the user is told once, and it then goes on', async ({
+  rig,
+}) => {
   const clock = manualClock();
-  rig.setDiskBroken(true);
-  rig.script = ['rejected', 'up'];
   const watch = await rig.open('watch', {}, clock);
-  const verdicts = [];
-  for (let tick = 0; tick < 4; tick++) {
-    verdicts.push(await watch.tick());
-    clock.pass(EVERY);
-  }
-  await expect.poll(rig.alerts).toHaveLength(2);
-  expect(verdicts).toEqual(['rejected', undefined, undefined, 'up']);
+  const tick = () => (clock.pass(EVERY), watch.tick(MINUTE));
+  rig.setDiskBroken(true);
+  expect([await tick(), await tick(), watch.status().saved]).toEqual([undefined, undefined, false]);
+  expect(rig.alerts()).toMatchObject([{ event: 'needs-you', reason: 'state-not-saved' }]);
+
+  rig.setDiskBroken(false);
+  let aborted;
+  rig.script = [
+    ({ onEvent, signal }) => {
+      rig.setDiskBroken(true);
+      onEvent({ type: 'step', name: 'open', durationMs: 1 });
+      aborted = signal.aborted;
+      return 'crash';
+    },
+    ({ onEvent }) => (onEvent({ type: 'submitting' }), rig.setDiskBroken(true), 'up'),
+  ];
+  expect([await tick(), aborted]).toEqual([undefined, true]);
+  rig.setDiskBroken(false);
+  expect(await tick()).toBe('up');
   expect(rig.alerts().map(({ event }) => event)).toEqual(['needs-you', 'up']);
+});
+
+test('a password that never left the browser is not counted', async ({ rig }) => {
+  rig.script = [
+    ({ onEvent }) => {
+      onEvent({ type: 'submitting' });
+      onEvent({ type: 'not-submitted' });
+      return { ...attemptOf('vague'), submitted: false };
+    },
+  ];
+  await (await rig.open('tick')).tick();
+  expect(rig.state()).toMatchObject({ passwordAt: null, account: { rejections: 0 } });
+});
+
+test('sleep, a stopped process and a lost network show in the log, the status and the next alert', async ({ rig }) => {
+  const clock = manualClock();
+  rig.script = ['down', 'offline', 'offline', 'down', 'up'];
+  const first = await rig.open('watch', {}, clock);
+  for (const wait of [2 * HOUR, EVERY, EVERY, EVERY + HOUR]) {
+    await first.tick();
+    clock.pass(wait);
+  }
+  const watch = await rig.open('watch', {}, clock);
+  await watch.tick(MINUTE);
+  const gaps = watch
+    .status()
+    .unwatched.map(({ from, to, cause }) => [cause, (Date.parse(to) - Date.parse(from)) / MINUTE]);
+  expect(gaps).toEqual([
+    ['asleep', 120],
+    ['offline', 10],
+    ['not-running', 60],
+  ]);
+  expect(rig.entries.filter(({ type }) => type === 'warning').map(({ text }) => text)).toEqual([
+    expect.stringMatching(/2 h.*slept/),
+    expect.stringMatching(/1 h.*not running/),
+  ]);
+  expect(rig.alerts()).toMatchObject([
+    { attempts: 3, text: expect.stringMatching(/works again.*not watched for 3 h.*10 min.*offline/) },
+  ]);
+});
+
+test('the machine is offline when nothing but itself can be reached', () => {
+  const offline = (address, interfaces, variables = {}) =>
+    isOffline(address, variables, () => ({ lo: [{ address: '127.0.0.1', internal: true }], ...interfaces }));
+  const at = (address) => [{ address, internal: false }];
+  expect([
+    offline('https://example.com', {}),
+    offline('https://example.com', { en0: at('169.254.3.4'), utun0: at('fe80::1'), docker0: at('172.17.0.1') }),
+    offline('https://example.com', { en0: at('192.168.1.4') }),
+    offline('http://172.17.0.2', { docker0: at('172.17.0.1') }),
+    offline('http://localhost:3000', {}),
+    offline('https://example.com', {}, { HTTPS_PROXY: 'http://127.0.0.1:3128' }),
+  ]).toEqual([true, true, false, false, false, false]);
 });
 
 for (const change of [-DAY, -HOUR, HOUR, DAY]) {

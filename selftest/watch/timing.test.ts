@@ -4,14 +4,14 @@ import { DAY, HOUR, MINUTE, SECOND } from '../../common/duration.js';
 import { decide } from '../../scheduler/policy/decide.js';
 import { newState } from '../../scheduler/policy/state.js';
 import { cronExpression, startCron } from '../../scheduler/cron.js';
-import { dueAt } from '../../scheduler/policy/timing.js';
+import { dueAt, spread } from '../../scheduler/policy/timing.js';
 import { test } from '../support/test.js';
 import { attemptOf, RULES, T0, TARGET } from './story.js';
 
 // Seconds after a tick of a five-minute watch: when an attempt began and ended, and when each trigger is next due.
 const ROWS = [
   { kind: 'down', began: 0, ended: 3, schedule: 300, outside: 153, early: 153, user: 153 },
-  { kind: 'offline', began: 0, ended: 3, schedule: 300, outside: 150, early: -Infinity, user: -Infinity },
+  { kind: 'unreachable', began: 0, ended: 3, schedule: 300, outside: 150, early: -Infinity, user: -Infinity },
   { kind: 'down', began: 290, ended: 293, schedule: 600, outside: 443, early: 443, user: 443 },
   { kind: 'down', began: 0, ended: 200, schedule: 350, outside: 350, early: 350, user: 350 },
   { kind: 'rejected', began: 0, ended: 3, schedule: 903, outside: 903, early: 903, user: 903 },
@@ -31,6 +31,20 @@ for (const { kind, began, ended, ...expected } of ROWS) {
     expect(Object.fromEntries(due)).toEqual(expected);
   });
 }
+
+test('however many watches there are, their ticks lie evenly over the interval', () => {
+  const { state } = decide({ ...newState(TARGET), startedAt: T0 }, attemptOf('down'), RULES, T0);
+  const every = RULES.WATCH_EVERY;
+  for (const count of [2, 3, 20, 200]) {
+    const ticks = Array.from(
+      { length: count },
+      (_, index) => dueAt(state, RULES, 'schedule', spread(index) * every) % every,
+    );
+    const sorted = [...ticks.sort((a, b) => a - b), every];
+    const gaps = sorted.slice(1).map((tick, index) => tick - sorted[index]);
+    expect(Math.max(...gaps)).toBeLessThanOrEqual(2 * Math.min(...gaps));
+  }
+});
 
 test('cron ticks on the multiples of every kind of interval', () => {
   for (const every of [SECOND, 20 * SECOND, MINUTE, 5 * MINUTE, HOUR, 8 * HOUR, DAY]) {

@@ -1,0 +1,69 @@
+import { expect } from '@playwright/test';
+import { readdirSync } from 'node:fs';
+import { HOUR, MINUTE } from '../../common/duration.js';
+import { sendRequest } from '../../scheduler/store/requests.js';
+import { manualClock, test } from './rig.js';
+
+test('a held watch keeps running, and a command reaches it', async ({ rig, folder }) => {
+  rig.script = ['unclear', 'unclear', 'unclear', 'up'];
+  const { watch, done } = await rig.watch('watch', { WATCH_MAX_REJECTIONS: '1' });
+  await expect.poll(() => watch.status()).toMatchObject({ held: { cause: 'doubtful' }, canTrust: true, nextAt: null });
+  expect([watch.checkNow().accepted, watch.resume().accepted]).toEqual([false, false]);
+
+  expect([watch.trustPassword().accepted, watch.status().trusted, watch.distrustPassword().accepted]).toEqual([
+    true,
+    true,
+    true,
+  ]);
+  expect(watch.status()).toMatchObject({ held: { cause: 'doubtful' }, trusted: false, attempts: 1 });
+
+  expect(await sendRequest(watch.settings, { type: 'trust' })).toMatchObject({ accepted: true });
+  await done;
+  expect(watch.status()).toMatchObject({ verdict: 'up', attempts: 4, trusted: false, proven: true });
+  expect(readdirSync(folder).filter((name) => /^re(quest|ply)/.test(name))).toEqual([]);
+});
+
+test('with no watch running, trust, pause and resume take effect at the next watch or tick', async ({ rig }) => {
+  const env = { WATCH_MAX_REJECTIONS: '1' };
+  const clock = manualClock();
+  clock.move(Date.now() - clock.now());
+  const send = async (request) => (await rig.close(), (await sendRequest(rig.spec(env).settings, request)).accepted);
+  const tick = async (mode = 'tick') => (clock.pass(20 * MINUTE), (await rig.open(mode, env, clock)).tick(MINUTE));
+  rig.script = ['rejected'];
+  expect(await send({ type: 'pause' })).toBe(false);
+  expect([await tick(), await tick()]).toEqual(['rejected', undefined]);
+  expect([await send({ type: 'trust' }), await tick()]).toEqual([true, 'rejected']);
+  expect([await send({ type: 'pause' }), await tick(), await tick('watch')]).toEqual([true, undefined, undefined]);
+  expect([await send({ type: 'resume' }), await send({ type: 'resume' }), await tick()]).toEqual([
+    true,
+    false,
+    'rejected',
+  ]);
+  expect(await send({ type: 'pause', forMs: 2.5 * HOUR })).toBe(true);
+  expect([await tick(), await tick()]).toEqual([undefined, 'rejected']);
+});
+
+for (const kind of ['demand', 'locked']) {
+  test(`forever holds after "${kind}" until it is resumed`, async ({ rig }) => {
+    rig.script = [kind, 'up'];
+    const { watch } = await rig.watch('watch', { WATCH_MODE: 'forever', WATCH_MAX_REJECTIONS: '1' });
+    await expect.poll(() => watch.status()).toMatchObject({ held: { cause: kind }, canResume: true, canTrust: false });
+    expect(watch.resume().accepted).toBe(true);
+    await expect.poll(() => rig.alerts().map(({ event }) => event)).toEqual(['needs-you', 'up']);
+  });
+}
+
+test('a changed secret lifts a hold, and the same settings again do not', async ({ rig }) => {
+  const env = { WATCH_MODE: 'forever', WATCH_MAX_REJECTIONS: '1', WATCH_EVERY: '1s' };
+  rig.script = [({ settings }) => ({ 'pass-4-watch': 'rejected', 'the-new-one': 'up' })[settings.LOGIN_PASSWORD]];
+  const { watch } = await rig.watch('watch', env);
+  await expect.poll(() => watch.status().held?.cause).toBe('refused');
+  await rig.scheduler.set(rig.spec(env));
+  await rig.scheduler.set(rig.spec({ ...env, WATCH_TIMEOUT: '1m' }));
+  await expect.poll(() => watch.settings.WATCH_TIMEOUT).toBe(MINUTE);
+  expect(watch.status().held?.cause).toBe('refused');
+
+  expect(await rig.scheduler.set(rig.spec({ ...env, LOGIN_PASSWORD: 'the-new-one' }))).toBe(watch);
+  await expect.poll(() => rig.alerts().map(({ event }) => event)).toEqual(['needs-you', 'up']);
+  expect(watch.status().totals.rejected).toBe(1);
+});
