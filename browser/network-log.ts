@@ -1,4 +1,5 @@
 import type { BrowserContext, Frame, Page, Request, Response } from '@playwright/test';
+import { createHmac, randomBytes } from 'node:crypto';
 import { SECOND } from '../common/duration.js';
 import { frameOfRequest } from './internals/errors.js';
 
@@ -7,8 +8,8 @@ export interface Exchange {
   kind: 'page' | 'frame' | 'api' | 'script';
   method: string;
   url: string;
-  /** It has an Authorization header, or another that holds a token. */
-  authorised?: boolean;
+  /** A digest of its Authorization header, or of another that holds a token. */
+  token?: string;
   /** The name that the log's owner gave it, for what it carries. */
   tag?: string;
   status?: number;
@@ -47,6 +48,7 @@ const KINDS: Partial<Record<string, Exchange['kind']>> = {
   fetch: 'api',
   script: 'script',
 };
+const DIGEST_KEY = randomBytes(16);
 const TOKEN_HEADER = /^authorization$|^(?!.*[cx]srf).*(auth|token|session)/;
 
 /** The documents, scripts and API calls of a page, or of all the pages of a context. */
@@ -119,8 +121,7 @@ export class NetworkLog {
     if (!inBackground) this.#pending.set(request, (this.#lastActivity = performance.now()));
     if (!tag && kind !== 'page' && this.exchanges.length >= MOST_EXCHANGES) return;
 
-    const authorised = Object.entries(headers).some(([name, value]) => TOKEN_HEADER.test(name) && value.length > 8);
-    const exchange: Exchange = { kind, method, url, tag, authorised, headers: {} };
+    const exchange: Exchange = { kind, method, url, tag, token: tokenIn(headers), headers: {} };
     const earlier = request.redirectedFrom();
     const redirected = earlier && this.#byRequest.get(earlier);
     if (redirected) redirected.next = exchange;
@@ -164,6 +165,24 @@ export class NetworkLog {
       }),
     );
   }
+}
+
+function tokenIn(headers: Record<string, string>): string | undefined {
+  const values = Object.entries(headers).flatMap(([name, value]) =>
+    TOKEN_HEADER.test(name) && value.length > 8 ? value : [],
+  );
+  // Keyed, since the header may hold a password that could be guessed from a plain digest.
+  return values.length > 0
+    ? createHmac('sha256', DIGEST_KEY).update(values.join()).digest('hex').slice(0, 8)
+    : undefined;
+}
+
+/** Whether a document's Content-Security-Policy lets no script run. */
+export function forbidsScripts(document: Exchange | undefined): boolean {
+  const directives = (document?.headers['content-security-policy'] ?? '').split(/\s*[;,\n]\s*/);
+  const named = (name: string) => directives.find((each) => each.startsWith(name));
+  const isSandboxed = named('sandbox')?.includes('allow-scripts') === false;
+  return isSandboxed || /^\S+ +'none' *$/.test(named('script-src') ?? named('default-src') ?? '');
 }
 
 function isDocument({ kind }: Exchange): boolean {

@@ -103,8 +103,8 @@ export class LoginAttempt {
     if (!this.#outlines.has(outline)) this.#changedAt = performance.now();
     this.#outlines.add(outline);
     // A flow, or the form itself, may send the details at any moment.
-    if (!this.submission.isUnderWay && !this.progress.step && (findLogin(snapshot) ?? !this.progress.before))
-      this.progress.before = snapshot;
+    const isSignedOut = !this.progress.step && !this.submission.isUnderWay && !this.submission.hasLeft();
+    if (isSignedOut && (findLogin(snapshot) ?? !this.progress.before)) this.progress.before = snapshot;
     return (this.latest = snapshot);
   }
 

@@ -20,38 +20,43 @@ export async function resultOf(walk: Walk, flow: Pick<FlowEnding, 'status' | 'er
   const decided = verdictOfPages({ ...flow, outcome });
   attempt.endFlow(Math.max(LAST_LOOK_MS.least, passed ? attempt.deadline.remainingMs(LAST_LOOK_MS.most) : 0));
 
+  if (!decided || passed) submission.noteFlowHasPressed();
+
   // With no password, nothing may have marked the request that carried the flow's code or link.
   const hasAsked = !settings.LOGIN_PASSWORD && network.exchanges.some(({ method }) => method !== 'GET');
-  const hasSent = submission.hasLeft(!decided || passed) || hasAsked;
-  const lastScreen =
-    !decided && hasSent && !attempt.abortedWith && !hasSignedOut(walk) ? await lastLook(walk) : undefined;
-  const byItself = hasAsked && passed && (decided ?? lastScreen?.outcome)?.verdict !== 'challenged';
-  const submitted = submission.settle(!decided || passed || walk.accepted) || byItself;
+  const needsLook = !decided && !attempt.abortedWith && (submission.hasLeft() || hasAsked);
+  const lastScreen = needsLook ? await lastLook(walk) : undefined;
+  const submitted =
+    submission.settle() || (hasAsked && passed && (decided ?? lastScreen?.outcome)?.verdict !== 'challenged');
 
   const verdict = attempt.abortedWith ?? conclude({ ...flow, outcome, visionFailure, submitted, lastScreen });
   return {
     ...verdict,
     submitted,
-    accepted: submitted && verdict.verdict !== 'rejected' && (walk.accepted || verdict.verdict === 'up'),
+    accepted:
+      submitted && (verdict.verdict === 'up' || (walk.accepted && !['rejected', 'unclear'].includes(verdict.verdict))),
     reached: submitted ? 'form' : attempt.reached,
     hints: verdict.cure ? [verdict.cure, ...attempt.hints] : attempt.hints,
   };
 }
 
 async function lastLook(walk: Walk): Promise<{ outcome: Outcome; unproven?: boolean }> {
-  const outcome = await walk.toVerdict(withoutActing).catch((error: unknown) => {
-    if (error instanceof VerdictError) return error.outcome;
-    throw error;
-  });
+  const signedOut = hasSignedOut(walk);
+  const outcome = await walk
+    .toVerdict((evidence) => withoutActing(evidence, signedOut))
+    .catch((error: unknown) => {
+      if (error instanceof VerdictError) return error.outcome;
+      throw error;
+    });
   return { outcome, unproven: walk.latest?.screen.unproven };
 }
 
 /** The flow is over, so nothing is pressed and nobody is called. Only the loads that prove a session are made. */
-function withoutActing(evidence: Evidence): Judgement {
+function withoutActing(evidence: Evidence, signedOut: boolean): Judgement {
   const screen = judge(evidence, 'after the details');
   // The flow may have gone on from the page that the settings describe.
-  const unproven = screen.unproven ?? screen.rule === 'successNotSeen';
-  const action = !unproven && screen.action?.name.startsWith('compare') ? screen.action : undefined;
+  const unproven = !!screen.unproven || screen.rule === 'successNotSeen' || (signedOut && screen.kind === 'unknown');
+  const action = !unproven && screen.action?.looksOnly ? screen.action : undefined;
   const holdMs =
     screen.kind === 'loading' ? screen.holdMs : Math.min(screen.holdMs, unproven ? HOLD.moment : HOLD.settled);
   return { ...screen, unproven, action, holdMs, handOff: undefined };
@@ -61,5 +66,8 @@ function withoutActing(evidence: Evidence): Judgement {
 function hasSignedOut({ attempt: { network } }: Walk): boolean {
   const sentAt = network.exchanges.findIndex(({ tag, method }) => tag ?? method !== 'GET');
   const isRedirect = (index: number) => network.exchanges.some(({ next }) => next === network.exchanges[index]);
-  return network.exchanges.some(({ url }, index) => index > sentAt && isSignOutAddress(url) && !isRedirect(index));
+  return network.exchanges.some(
+    ({ url, kind, method }, index) =>
+      index > sentAt && (kind === 'page' || method !== 'GET') && isSignOutAddress(url) && !isRedirect(index),
+  );
 }

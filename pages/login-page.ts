@@ -86,6 +86,7 @@ export class LoginPage {
 
   /** Waits for the site's answer and gives the verdict. `expect(loginPage).toBeSignedIn()` asserts on it. */
   answer(): Promise<Outcome> {
+    this.#attempt.submission.noteFlowHasPressed();
     const read = () => this.#walk.toVerdict((evidence) => judge(evidence, 'after the details'));
     return this.#walk.step('read the answer', async () => (this.#attempt.outcome = await read()));
   }

@@ -1,19 +1,20 @@
 import { unrecorded } from '../browser/internals/unrecorded.js';
 import { parseLocator } from '../browser/locators/parse.js';
 import { locatorFrom } from '../browser/locators/recipe.js';
-import { latestPage } from '../browser/network-log.js';
+import { forbidsScripts, latestPage } from '../browser/network-log.js';
 import { blankSnapshot, type PageSnapshot } from '../browser/snapshot.js';
 import { SECOND } from '../common/duration.js';
 import { within } from '../common/wait.js';
 import type { LoginAttempt } from './attempt.js';
 import type { Evidence } from './evidence/evidence.js';
-import { providerIn, stepRequest } from './evidence/requests.js';
+import { originOf, providerIn, stepRequest } from './evidence/requests.js';
 import { findLogin } from './form/login.js';
 import { rolesWithSelector } from './form/selectors.js';
 import { includesText } from './language/words.js';
 
 /** A page that takes longer is judged by its requests meanwhile. */
 const ANSWER_MS = 2 * SECOND;
+const MOST_CALLS = 100;
 
 type Look = Pick<Evidence, 'page' | 'widgets' | 'cookies' | 'success'>;
 
@@ -30,22 +31,17 @@ export class Observer {
 
   /** Undefined while the page is between two documents. */
   async observe(): Promise<Evidence | undefined> {
-    const { network, deadline } = this.#attempt;
+    const { network } = this.#attempt;
     const whichDocument = () =>
       [network.exchanges.findLastIndex(({ kind }) => kind === 'page'), latestPage(network.exchanges)?.status].join();
     const [documentBefore, quietMs] = [whichDocument(), network.quietMs()];
     const looking = (this.#pending ??= this.#look().finally(() => (this.#pending = undefined)));
     const answer = await within(
-      deadline.remainingMs(ANSWER_MS),
+      ANSWER_MS,
       looking.then((look) => ({ look })),
     );
     if (answer && (!answer.look || whichDocument() !== documentBefore)) return undefined;
     return this.#evidence(answer?.look, Math.min(quietMs, network.quietMs()));
-  }
-
-  /** The evidence of the requests alone. */
-  withoutLooking(): Evidence {
-    return this.#evidence(undefined, 0);
   }
 
   async #look(): Promise<Look | undefined> {
@@ -61,7 +57,7 @@ export class Observer {
     if (findLogin(page) && progress.toasts.length < 50) progress.toasts.push(...page.alerts.filter(isNewToast));
 
     const holds = await this.#successHolds(page);
-    if (!submission.isUnderWay && !submission.hasLeft(true)) this.#successHeldBefore = !!holds;
+    if (!submission.isUnderWay && !submission.hasLeft()) this.#successHeldBefore = !!holds;
     const byUrlAlone = !settings.LOGIN_SUCCESS_TEXT && !settings.LOGIN_SUCCESS_SELECTOR;
     const success = holds === undefined ? undefined : { holds, heldBefore: this.#successHeldBefore, byUrlAlone };
     return { page, widgets, cookies: cookies.map(({ name }) => name), success };
@@ -72,33 +68,32 @@ export class Observer {
     const { progress, submission, settings, starts } = attempt;
     const { exchanges } = attempt.network;
     const page = look?.page ?? blankSnapshot(attempt.page.url());
-    // Whoever sent the details unannounced, the answer starts at the request that carried them.
-    const carrier = [exchanges.findIndex(({ tag }) => tag === 'password'), exchanges.findIndex(({ tag }) => tag)].find(
-      (index) => index >= 0,
-    );
-    const unannounced = !progress.step || progress.step === 'username';
-    const sentAt =
-      unannounced && submission.hasLeft(true) && carrier !== undefined && carrier >= (starts.step ?? 0)
-        ? carrier
-        : undefined;
-    const since = (start: number | undefined) =>
-      exchanges.slice(sentAt ?? start ?? (submission.hasLeft(true) ? 0 : Infinity));
+    const sentAt = submission.sentUnannouncedAt();
+    const isUnannounced =
+      sentAt !== undefined && sentAt >= (starts.step ?? 0) && (progress.step ?? 'username') === 'username';
+    const answerStart = (isUnannounced ? sentAt : (starts.answer ?? sentAt)) ?? Infinity;
+    const stepStart = (isUnannounced ? sentAt : starts.step) ?? Infinity;
     const document = latestPage(exchanges);
+    const provider = providerIn(exchanges);
+    // A policy may forbid every script, and then the page is as still as one that has none.
+    if (page.frames.length === 1 && page.frames[0] && !page.refresh && forbidsScripts(document))
+      page.frames[0].scripted = false;
     return {
       ...progress,
-      step: sentAt === undefined ? progress.step : 'password',
+      step: isUnannounced ? 'password' : progress.step,
       page,
       frozen: !look,
       document,
-      landing: latestPage(since(starts.answer)),
-      request: stepRequest(since(starts.step), progress.before?.url ?? settings.LOGIN_URL),
+      landing: latestPage(exchanges.slice(answerStart)),
+      request: stepRequest(exchanges.slice(stepStart), progress.before?.url ?? settings.LOGIN_URL),
       calls: exchanges
         .slice(starts.action)
         .filter(({ kind }) => kind === 'api')
-        .slice(0, 100),
-      submitted: submission.hasLeft(true),
+        .slice(0, MOST_CALLS),
+      earlierTokens: [...new Set(exchanges.slice(0, answerStart).flatMap(({ token }) => token ?? []))],
+      submitted: submission.hasLeft(),
       reloadable: document?.method === 'GET' && !submission.isIn(page.url) && !submission.isIn(document.url),
-      provider: providerIn(exchanges),
+      provider: provider === originOf(progress.before?.url ?? '') ? provider : undefined,
       cookies: look?.cookies ?? [],
       widgets: look?.widgets ?? [],
       quietMs,

@@ -23,6 +23,7 @@ export class Submission {
   #seen: 'password' | 'secret' | undefined;
   #seenInSocket = false;
   #announced = false;
+  #flowHasPressed = false;
 
   constructor(options: Options) {
     this.#options = options;
@@ -82,24 +83,37 @@ export class Submission {
     this.#pressedAt = undefined;
   }
 
-  /**
-   * Whether a credential has left the browser. A page may hash the password first, so whatever it sent after the press
-   * counts; `byFlow` says that a flow did its own pressing, at some time after it took the password.
-   */
-  hasLeft(byFlow = false): boolean {
+  /** Call when a flow asks for the answer: whatever pressing it does by itself is over. */
+  noteFlowHasPressed(): void {
+    this.#flowHasPressed = true;
+  }
+
+  /** Where in the network log the details went out, if a flow or the form itself sent them. */
+  sentUnannouncedAt(): number | undefined {
+    if (this.#pressedAt ?? !this.hasLeft()) return undefined;
+    const { exchanges } = this.#options.network();
+    const carriers = [
+      exchanges.findIndex(({ tag }) => tag === 'password'),
+      this.#takenAt ?? exchanges.findIndex(({ tag }) => tag),
+    ];
+    return carriers.find((index) => index >= 0);
+  }
+
+  /** Whether a credential has left the browser. A page may hash it first, so whatever was sent after the press counts. */
+  hasLeft(): boolean {
     const { exchanges, socketMessages } = this.#options.network();
     // A secret is the credential only in a flow that uses no password.
     const tags = this.#takenAt === undefined ? ['password', 'secret'] : ['password'];
     const tagged = exchanges.filter(({ tag = '' }) => tags.includes(tag));
     if (tagged.length > 0 || this.#seenInSocket) return this.#seenInSocket || tagged.some(gotOut);
     if (socketMessages > (this.#pressedAt?.socketMessages ?? Infinity)) return true;
-    const since = this.#pressedAt?.exchanges ?? (byFlow ? this.#takenAt : undefined);
+    const since = this.#pressedAt?.exchanges ?? (this.#flowHasPressed ? this.#takenAt : undefined);
     return exchanges.slice(since ?? Infinity).some((each) => gotOut(each) && couldCarry(each, !!this.#pressedAt));
   }
 
   /** Gives the final word, and corrects what the watch has been told. */
-  settle(byFlow: boolean): boolean {
-    const left = this.hasLeft(byFlow);
+  settle(): boolean {
+    const left = this.hasLeft();
     if (left) this.#announce();
     else if (this.#announced) this.#options.emit({ type: 'not-submitted' });
     return left;
@@ -115,9 +129,9 @@ function gotOut({ failure = '' }: Exchange): boolean {
   return !NEVER_SENT.test(failure);
 }
 
-function couldCarry({ kind, method, url, authorised }: Exchange, justPressed: boolean): boolean {
+function couldCarry({ kind, method, url, token }: Exchange, justPressed: boolean): boolean {
   if (url.includes('/cdn-cgi/')) return false;
-  return method !== 'GET' || (justPressed && (kind === 'page' || !!authorised || url.includes('?')));
+  return method !== 'GET' || (justPressed && (kind === 'page' || !!token || url.includes('?')));
 }
 
 /** Whether a request holds the value as a whole field: "admin" is not in a request for /admin/. */

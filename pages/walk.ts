@@ -61,7 +61,7 @@ export class Walk {
       else if (!this.#canHandOff(screen)) return screen.outcome;
       else if (!(await this.#handOff(screen, route))) return this.#unanswered(screen);
     }
-    return attempt.abortedWith ?? this.#whenTimeIsUp(route);
+    return attempt.abortedWith ?? this.#whenTimeIsUp();
   }
 
   /** The same, for a step that cannot go on without reaching the end of its route. */
@@ -84,7 +84,7 @@ export class Walk {
 
   /** Follows a route that has no end but a verdict. */
   async toVerdict(route: (evidence: Evidence) => Judgement): Promise<Outcome> {
-    return (await this.along(route)) ?? this.#whenTimeIsUp(route);
+    return (await this.along(route)) ?? this.#whenTimeIsUp();
   }
 
   /** A step of the report. Looks are not traced, so one that ends in a verdict runs a script, which shows the page there. */
@@ -169,8 +169,8 @@ export class Walk {
     };
   }
 
-  #whenTimeIsUp(route: Route): Outcome {
-    const verdict = this.latest?.screen.outcome ?? route(this.observer.withoutLooking())?.outcome;
+  #whenTimeIsUp(): Outcome {
+    const verdict = this.latest?.screen.outcome;
     return verdict && verdict.verdict !== 'up'
       ? verdict
       : outcome('down', 'timeout', 'The page had not settled when the time was up');

@@ -17,6 +17,8 @@ export interface Evidence extends Progress {
   request?: StepRequest;
   /** The requests that scripts made since the latest action. */
   calls: Exchange[];
+  /** The tokens that requests had before the details were sent, which are nobody's session. */
+  earlierTokens: string[];
   /** Whether the password has left the browser. */
   submitted: boolean;
   /** Loading the page's address again would send no credential. */

@@ -31,7 +31,10 @@ export function foregroundOf(page: PageSnapshot): Foreground {
   const controls = (dialog?.controls ?? controlsOf(page).filter((each) => !each.area && !inNotice.has(each))).filter(
     isThere,
   );
-  const answers = controls.filter((each) => isPressable(each) && !signsOut(each) && !each.opensMenu);
+  const searchForms = controls.filter((each) => isEntry(each) && isSearch(each)).flatMap(({ form }) => form ?? []);
+  const searches = ({ form, label }: Control) =>
+    (form !== undefined && searchForms.includes(form)) || words.search.is(label);
+  const answers = controls.filter((each) => isPressable(each) && !signsOut(each) && !each.opensMenu && !searches(each));
   const lines = dialog ? page.content.filter((line) => dialog.text.includes(line.slice(0, 80))) : page.content;
   return {
     isDialog: !!dialog,
@@ -63,10 +66,10 @@ export function asksOneQuestion(page: PageSnapshot): 'surely' | 'perhaps' | unde
     return 'surely';
   const hasSentence = lines.some((line) => line !== heading && (line.length >= 40 || /.{12}[.!。।]$/.test(line)));
   const forms = buttons.flatMap(({ form }) => form ?? []);
-  const isChoice = new Set(forms).size < forms.length || (forms.length > 0 && links.length > 0);
-  return fields.length > 0 || isChoice || (hasSentence && (forms.length > 0 || buttons.length > 1))
-    ? 'perhaps'
-    : undefined;
+  const isChoice = new Set(forms).size < forms.length;
+  if (isChoice && hasSentence && !fields.some(isEntry)) return 'surely';
+  const isAsked = forms.length > 0 ? hasSentence || links.length > 0 : hasSentence && buttons.length > 1;
+  return fields.length > 0 || isChoice || isAsked ? 'perhaps' : undefined;
 }
 
 /** How many links and buttons lead on from the page, that none of the `others` has and that answer no question. */

@@ -1,5 +1,5 @@
 import { outcome, type Reason } from '../../common/verdict.js';
-import { quote, verdictOfLines } from '../evidence/messages.js';
+import { andSays, quote, verdictOfLines } from '../evidence/messages.js';
 import { isBrief, newLines, showsSignOut } from '../evidence/traits.js';
 import { findCodePrompt } from '../form/code.js';
 import { findLogin } from '../form/login.js';
@@ -65,4 +65,15 @@ export const codePrompt: Rule = (evidence) => {
   return asked === undefined
     ? undefined
     : screen('second-factor', `The site asks for a second step: ${quote(asked)}`, HOLD.settled);
+};
+
+/** With no password, a username that the site took without complaint has had its code or link sent, in whatever words. */
+export const codeAskedFor: Rule = (evidence) => {
+  const { page, request, step, submitted, settings } = evidence;
+  if (!settings.passwordless || step !== 'username' || submitted || !request || showsSignOut(page)) return undefined;
+  return {
+    kind: 'code',
+    outcome: outcome('challenged', 'code-sent', `The site sent a code or link${andSays(evidence)}`),
+    holdMs: HOLD.settled,
+  };
 };

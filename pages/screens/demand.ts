@@ -1,7 +1,7 @@
 import { outcome } from '../../common/verdict.js';
 import type { Evidence } from '../evidence/evidence.js';
-import { linesOfAnswer, quote } from '../evidence/messages.js';
-import { asksOneQuestion, foregroundOf, MANY_WAYS_ON, waysOn } from '../evidence/question.js';
+import { linesOfAnswer, quote, verdictOfLines } from '../evidence/messages.js';
+import { asksOneQuestion, foregroundOf, MANY_WAYS_ON, waysOn, type Foreground } from '../evidence/question.js';
 import { originOf } from '../evidence/requests.js';
 import { isBrief, showsLoginForm, showsSignOut } from '../evidence/traits.js';
 import { findLogin } from '../form/login.js';
@@ -12,54 +12,60 @@ import { HOLD, type Rule, type Screen } from './screen.js';
 // Something that only the user may do: a new password, terms, consent, ending another session, a PIN. Nothing is pressed.
 
 export const demand: Rule = (evidence) => {
-  const { page, before, dialogs, provider, submitted } = evidence;
+  const { page, dialogs, submitted } = evidence;
   const front = foregroundOf(page);
-  const showing = showsLoginForm(evidence);
   const about = front.heading || (front.lines[0] ?? page.title);
+  const showing = showsLoginForm(evidence);
+  const secret = otherSecret(evidence, front);
+  if (secret === 'new password') return demanding(about, true);
 
-  const asked = dialogs.find(({ type }) => type === 'confirm' || type === 'prompt');
-  if (asked && showing) return demanding(asked.message, false);
-  if (asksForAnotherSecret(evidence)) return demanding(about, true);
-  if (showing && !front.isDialog) {
-    const said = linesOfAnswer(evidence).find((line) => readMessage(line)?.kind === 'action-needed');
-    return said === undefined ? undefined : demanding(said, submitted);
-  }
+  const asked = dialogs.find(({ type }) => type === 'confirm' || type === 'prompt')?.message;
+  const answer = linesOfAnswer(evidence).filter((line) => line !== asked);
+  // The small print of a demand may read like a refusal or an outage, but its heading and alerts do not.
+  if (verdictOfLines(showing ? answer : [front.heading, ...page.alerts, ...answer])) return undefined;
+  if (asked !== undefined && showing) return demanding(asked, false);
+  if (secret) return demanding(about, true);
 
-  const question = asksOneQuestion(page);
-  const saysSo = (line: string) => words.demand.in(line) || readMessage(line)?.kind === 'action-needed';
-  // A page with much else to offer may carry a reminder, unless that is what it is headed with.
-  const isAllThereIs = front.isDialog
-    ? !showing || !front.fields.includes(findLogin(page)?.password as never)
-    : waysOn(page, before) < MANY_WAYS_ON && (!!question || (isBrief(page) && !showsSignOut(page)));
-  const candidates = isAllThereIs
-    ? [front.heading, ...front.lines.slice(0, 20)]
-    : front.buttons.length <= 4 && !showing
-      ? [front.heading]
-      : [];
-  const said = candidates.find(saysSo);
-  if (said) return demanding(said, true);
-
-  const agrees = [...front.buttons, ...front.fields].some(({ label }) => words.terms.in(label));
-  const isAtProvider = provider === originOf(page.url);
-  return isAllThereIs && ((agrees && (front.isDialog || !!question)) || (isAtProvider && question))
-    ? demanding(about, true)
-    : undefined;
+  const isFormInFront = showing && (!front.isDialog || front.fields.some(({ kind }) => kind === 'password'));
+  const said = isFormInFront ? answer.find(saysDemand) : demandIn(front, about, evidence);
+  return said === undefined ? undefined : demanding(said, submitted);
 };
 
-/** In any language: two masked boxes for a new password, or one that is not the password's. */
-function asksForAnotherSecret({ page, before, submitted }: Evidence): boolean {
-  const masked = foregroundOf(page).fields.filter(({ kind }) => kind === 'password');
-  const sent = before && findLogin(before)?.password;
-  if (!submitted || masked.length === 0 || waysOn(page, before) >= (showsSignOut(page) ? 1 : MANY_WAYS_ON))
-    return false;
+/** What to quote, if what is in front demands something. */
+function demandIn(front: Foreground, about: string, { page, before, provider }: Evidence): string | undefined {
+  const isQuestion = front.isDialog || !!asksOneQuestion(page);
+  const isAllThereIs =
+    front.isDialog || (waysOn(page, before) < MANY_WAYS_ON && (isQuestion || (isBrief(page) && !showsSignOut(page))));
+  // A page with much else to offer may carry a reminder, unless that is what it is headed with.
+  if (!isAllThereIs) return front.buttons.length <= 4 && saysDemand(front.heading) ? front.heading : undefined;
+  const wantsAgreement = [...front.buttons, ...front.fields].some(({ label }) => words.terms.in(label));
+  const said = [front.heading, ...front.lines.slice(0, 20)].find(saysDemand);
+  return said ?? (isQuestion && (wantsAgreement || provider === originOf(page.url)) ? about : undefined);
+}
+
+function saysDemand(line: string): boolean {
+  return words.demand.in(line) || readMessage(line)?.kind === 'action-needed';
+}
+
+/** In any language: masked boxes for a new password, or one that is not the password's. */
+function otherSecret(
+  { page, before, submitted }: Evidence,
+  { fields }: Foreground,
+): 'new password' | 'PIN' | undefined {
+  const masked = fields.filter(({ kind }) => kind === 'password');
   const login = findLogin(page);
-  if (login?.username && login.password) return false;
-  const isTheSame = masked.some(
-    ({ name, label }) => (!!name && name === sent?.name) || label === sent?.label || words.password.is(label),
+  const sent = before && findLogin(before);
+  if (!submitted || masked.length === 0 || (login?.username && login.password)) return undefined;
+  if (waysOn(page, before) >= (showsSignOut(page) ? 1 : MANY_WAYS_ON)) return undefined;
+  const isAgain = masked.some(
+    ({ name, label }) => (!!name && name === sent?.password?.name) || label === sent?.password?.label,
   );
-  return masked.length >= 2
-    ? masked.every(({ maxLength }) => maxLength !== 1) && masked.length <= 3
-    : !!sent && !isTheSame && page.alerts.length === 0;
+  if (masked.length === 1)
+    return sent && !isAgain && !words.password.is(masked[0]?.label ?? '') && page.alerts.length === 0
+      ? 'PIN'
+      : undefined;
+  if (isAgain && sent?.others.some(({ kind }) => kind === 'password')) return undefined;
+  return masked.some(({ maxLength }) => maxLength === 1) ? 'PIN' : 'new password';
 }
 
 function demanding(said: string, accepted: boolean): Screen {

@@ -1,7 +1,7 @@
 import type { Control } from '../../browser/in-page/controls.js';
 import { outcome } from '../../common/verdict.js';
 import type { Evidence } from '../evidence/evidence.js';
-import { quote } from '../evidence/messages.js';
+import { linesOfAnswer, quote, verdictOfLines } from '../evidence/messages.js';
 import { foregroundOf, isSmall, MANY_WAYS_ON, waysOn, type Foreground } from '../evidence/question.js';
 import { showsLoginForm, showsSignOut } from '../evidence/traits.js';
 import { findCodePrompt } from '../form/code.js';
@@ -16,7 +16,10 @@ export const offer: Rule = (evidence) => {
   const { page, before, tried } = evidence;
   const front = foregroundOf(page);
   if (tried.filter((name) => name.startsWith('decline')).length >= MOST_OFFERS) return undefined;
-  if (!front.isDialog && (showsLoginForm(evidence) || findCodePrompt(page))) return undefined;
+  // A box for a phone number or an address looks like a login's first step, and one for a new authenticator like a prompt.
+  const hasForm = showsLoginForm(evidence) || !!findCodePrompt(page);
+  if (hasForm && !words.offer.in(front.heading) && (!front.isDialog || verdictOfLines(linesOfAnswer(evidence))))
+    return undefined;
   // A banner on a page that is signed in holds nothing up.
   const isBanner =
     !front.isDialog && showsSignOut(page) && waysOn(page, before) >= MANY_WAYS_ON && !words.offer.in(front.heading);
@@ -39,7 +42,7 @@ export function declining(way: Control, evidence: Evidence): Screen | undefined 
     // A button that did nothing gets a second press, since its script may not have loaded.
     holdMs: timesTried(evidence, name) ? HOLD.patient : HOLD.moment,
     action: { name, run },
-    accepted: true,
+    accepted: words.offer.in(heading) && !showsLoginForm(evidence),
   };
   return (way.covered ? overlay(evidence, 'in the way') : undefined) ?? screen;
 }

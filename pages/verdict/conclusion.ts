@@ -14,7 +14,7 @@ export interface FlowEnding {
   /** The verdict that goes with the latest error of the flow's own use of vision. */
   visionFailure?: Outcome;
   submitted: boolean;
-  /** What the judge made of the page that the flow ended on. Missing when it signed out by itself. */
+  /** What the judge made of the page that the flow ended on.  */
   lastScreen?: Pick<Screen, 'outcome' | 'unproven'>;
 }
 

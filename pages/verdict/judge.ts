@@ -1,6 +1,6 @@
 import { isDownload } from '../../browser/network-log.js';
 import type { Evidence } from '../evidence/evidence.js';
-import { codePrompt } from '../screens/code.js';
+import { codeAskedFor, codePrompt } from '../screens/code.js';
 import { demand } from '../screens/demand.js';
 import { httpSignIn } from '../screens/http-sign-in.js';
 import { challengePage, robotBox, widget } from '../screens/human-check.js';
@@ -50,11 +50,12 @@ const AFTER_THE_DETAILS = {
   successSetting,
   offer,
   codePrompt,
-  refusalInWords,
   demand,
+  refusalInWords,
   refusalByForm,
   unansweredRequest,
   stillWorking,
+  codeAskedFor,
   formAgain,
 };
 

@@ -112,7 +112,7 @@ function signOfNoSession(evidence: Evidence): Named | undefined {
 
 /** What the page and its own requests prove. A reply to a POST proves nothing, and a kept cookie may be the cause of all. */
 function proofAtSight(evidence: Evidence): Named | undefined {
-  const { page, before, landing, calls, keptCookies, tried } = evidence;
+  const { page, before, landing, keptCookies, tried } = evidence;
   if (!before || keptCookies || (landing && landing.method !== 'GET')) return undefined;
   if (tried.includes(HTTP_SIGN_IN) && (isDownload(landing) || isDestination(page, before))) {
     return { ...up(evidence, 'private-content', HOLD.moment), rule: 'httpSignInAccepted' };
@@ -123,13 +123,22 @@ function proofAtSight(evidence: Evidence): Named | undefined {
     return { ...up(evidence, 'signed-in', landing ? HOLD.none : HOLD.moment), rule: 'newSignOut' };
   }
   // A session that lives only in the page's memory survives no fresh load.
-  const answered = calls.filter(
-    ({ authorised, tag, status, url }) => authorised && !tag && status && !url.includes('/cdn-cgi/'),
-  );
-  const isAuthorised = answered.length > 0 && answered.every(({ status = 0 }) => status < 400);
-  return isAuthorised && !landing && isDestination(page, before)
+  return makesAuthorisedRequests(evidence) && isDestination(page, before)
     ? { ...up(evidence, 'private-content', HOLD.settled), rule: 'authorisedRequests' }
     : undefined;
+}
+
+/** With a token that is new since the login, to the site itself, and none of them refused. */
+function makesAuthorisedRequests({ page, request, calls, earlierTokens }: Evidence): boolean {
+  const domainOf = (url = page.url) => new URL(url).hostname.split('.').slice(-2).join('.');
+  const isOwn = (url: string) => [domainOf(), domainOf(request?.url)].includes(domainOf(url));
+  const answered = calls.filter(
+    ({ token, tag, method, status, url }) =>
+      token && !earlierTokens.includes(token) && (!tag || method === 'GET') && status && isOwn(url),
+  );
+  return (
+    answered.some(({ status = 0 }) => status < 300) && answered.every(({ status }) => status !== 401 && status !== 403)
+  );
 }
 
 /** Asks the site instead of reading it: the same address, loaded afresh with the session and without. */
@@ -212,7 +221,7 @@ function nextComparison(evidence: Evidence): Screen['action'] {
   if (!of || !address) return undefined;
   const run = async (means: Means) =>
     means.attempt.progress.comparisons.push({ of, for: page.url, ...(await compare(means, address)) });
-  return { name: `compare the ${of} for ${page.url}`, run };
+  return { name: `compare the ${of} for ${page.url}`, run, looksOnly: true };
 }
 
 export function turnsAway({ status, page, download }: Visit): boolean {

@@ -64,6 +64,16 @@ for (const [when, attributes, script] of [
   });
 }
 
+test('a page that reports each key press has not sent its form, and its widget is still seen to', async ({
+  signIn,
+  turnstile,
+}) => {
+  const spy = `<script>oninput = () => fetch('/analytics', { method: 'POST' })</script>`;
+  expect(await signIn(routes(turnstile, loginForm(implicit(turnstile, SITEKEY.checkbox), spy)))).toMatchObject({
+    verdict: 'up',
+  });
+});
+
 test('a token that the server refuses is challenged, not rejected', async ({ signIn, turnstile }) => {
   const page = loginForm(implicit(turnstile, '3x00000000000000000000FF'));
   const pages = routes(turnstile, page, '2x0000000000000000000000000000000AA');

@@ -93,7 +93,17 @@ export function arriving(sketch: Sketch, more: Partial<Evidence> = {}): Evidence
   const shown = page({ path: '/login', ...sketch });
   return {
     ...{ page: shown, document: get(new URL(shown.url).pathname), frozen: false, submitted: false, reloadable: true },
-    ...{ tried: [], dialogs: [], toasts: [], calls: [], cookies: [], widgets: [], comparisons: [], keptCookies: false },
+    ...{
+      tried: [],
+      dialogs: [],
+      toasts: [],
+      calls: [],
+      earlierTokens: [],
+      cookies: [],
+      widgets: [],
+      comparisons: [],
+      keptCookies: false,
+    },
     ...{ quietMs: 60_000, unchangedMs: 60_000 },
     ...more,
     settings: { loginUrl: `${SITE}/login`, selectors: [], hasCodes: false, passwordless: false, ...more.settings },

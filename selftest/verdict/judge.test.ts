@@ -60,6 +60,10 @@ const TABLES: Record<string, Record<string, [Evidence, string]>> = {
       landedOn({ ...HOME, text: ['The service will be unavailable for maintenance on Sunday at 02:00.'] }),
       'up signed-in',
     ],
+    'beside a search box': [
+      landedOn({ ...HOME, text: [PROSE], controls: [...HOME.controls!, ...inForm(box('Search'), submit('Go'))] }),
+      'up signed-in',
+    ],
     'under a dialog that asks nothing of us': [
       landedOn({ ...HOME, dialog: { text: ['Take the tour'], controls: [button('Start')] } }),
       'up signed-in',
@@ -84,7 +88,7 @@ const TABLES: Record<string, Record<string, [Evidence, string]>> = {
       'up private-content',
     ],
     'in memory, by authorised requests': [
-      scriptShowed(BARE, {}, { calls: [get('/api/me', { kind: 'api', authorised: true })] }),
+      scriptShowed(BARE, {}, { calls: [get('/api/me', { kind: 'api', token: 'new' })] }),
       'up private-content',
     ],
     'by LOGIN_SUCCESS_TEXT, whatever the words': [
@@ -119,7 +123,13 @@ const TABLES: Record<string, Record<string, [Evidence, string]>> = {
       'unclear no-evidence',
     ],
     'by a token that the API refuses': [
-      compared(scriptShowed(BARE, {}, { calls: [get('/api/me', { kind: 'api', authorised: true, status: 401 })] })),
+      compared(scriptShowed(BARE, {}, { calls: [get('/api/me', { kind: 'api', token: 'new', status: 401 })] })),
+      'unclear no-evidence',
+    ],
+    'by a token that visitors have too': [
+      compared(
+        scriptShowed(BARE, {}, { calls: [get('/api/me', { kind: 'api', token: 'key' })], earlierTokens: ['key'] }),
+      ),
       'unclear no-evidence',
     ],
     'by a blank page': [landedOn({}), 'unclear blank-page'],
@@ -142,7 +152,7 @@ const TABLES: Record<string, Record<string, [Evidence, string]>> = {
         landedOn({
           heading: 'Omba',
           text: [PROSE],
-          controls: [...nav('Sign out'), ...inForm(submit('Vo'), submit('Nu'))],
+          controls: [...nav('Sign out'), ...inForm(submit('Vo'))],
         }),
       ),
       'unclear no-evidence',
@@ -247,6 +257,10 @@ const TABLES: Record<string, Record<string, [Evidence, string]>> = {
       landedOn(question('Add a phone number', [], box('Phone'), submit('Save'), link('Skip'))),
       'decline "Skip"',
     ],
+    'of a second address': [
+      landedOn(question('Add a recovery email', [], box('Email', { type: 'email' }), submit('Next'), link('Skip'))),
+      'decline "Skip"',
+    ],
     'to change a password early': [
       landedOn(question('Your password expires in 3 days', [], submit('Change password'), submit('Continue'))),
       'decline "Continue"',
@@ -295,6 +309,10 @@ const TABLES: Record<string, Record<string, [Evidence, string]>> = {
       }),
       'challenged action-needed',
     ],
+    'whose small print reads like a refusal': [
+      landedOn(question('Please accept our new terms', ['An invalid password counts against you.'], submit('Accept'))),
+      'challenged action-needed',
+    ],
     'to end another session': [
       landedOn(question('You are already signed in on another device', [], submit('End it'), submit('Cancel'))),
       'challenged action-needed',
@@ -337,6 +355,10 @@ const TABLES: Record<string, Record<string, [Evidence, string]>> = {
         ...settings({ hasCodes: true }),
       }),
       'challenged code-refused',
+    ],
+    'in place of a password, in whatever words': [
+      landedOn({ heading: 'Omba' }, { step: 'username', submitted: false, ...settings({ passwordless: true }) }),
+      'challenged code-sent',
     ],
     'may be a tap on a phone': [
       landedOn({ heading: 'Check your phone', text: ['Approve the sign-in request to go on.'] }),

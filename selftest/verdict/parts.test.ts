@@ -1,4 +1,5 @@
 import { expect, test } from '@playwright/test';
+import { forbidsScripts } from '../../browser/network-log.js';
 import { freshCode, waitForFreshCode } from '../../pages/account.js';
 import { readReply } from '../../pages/evidence/reply.js';
 import { providerIn, stepRequest } from '../../pages/evidence/requests.js';
@@ -26,6 +27,14 @@ test('an identity provider is known by the way back that it is given', () => {
     undefined,
     undefined,
   ]);
+});
+
+test('a policy that allows no script leaves nothing to wait for', () => {
+  const forbids = (policy: string) => forbidsScripts(get('/', { headers: { 'content-security-policy': policy } }));
+  expect(["default-src 'none'; img-src *", "default-src *; script-src 'none'", 'sandbox'].map(forbids)).not.toContain(
+    false,
+  );
+  expect(["default-src 'none'; script-src 'self'", 'sandbox allow-scripts', ''].map(forbids)).not.toContain(true);
 });
 
 test('a reply is read for its remarks and its yes or no', () => {
