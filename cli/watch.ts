@@ -3,6 +3,7 @@ import { loadSettings } from '../common/settings/load.js';
 import { UsageError } from '../common/usage-error.js';
 import { preferLowMemory } from '../system/low-memory.js';
 import { resolveFlow } from '../scheduler/attempt/flow.js';
+import type { WatchSet } from '../scheduler/control.js';
 import type { Watch } from '../scheduler/watch.js';
 import { startStatusServer, type StatusServer } from '../status/server.js';
 import { EXIT } from './exit-codes.js';
@@ -19,11 +20,11 @@ export async function run({ args, envFile, stay }: Invocation): Promise<number> 
 export function runWatch(session: Session): Promise<number> {
   preferLowMemory();
   return withWatch(session, async (scheduler, watch) => {
-    const server = await serveStatus(session, watch);
+    const server = await serveStatus(session, scheduler);
     try {
       announce(session, watch, server);
       session.output.follow?.(watch);
-      await scheduler.run({ handoffLink: () => server?.handoffLink() });
+      await scheduler.run({ handoffLink: (name) => server?.handoffLink(name) });
     } finally {
       await server?.close();
     }
@@ -32,9 +33,12 @@ export function runWatch(session: Session): Promise<number> {
 }
 
 /** The watch matters more than its page, so only a setting that the user can put right is fatal. */
-async function serveStatus({ settings, output: { log } }: Session, watch: Watch): Promise<StatusServer | undefined> {
+async function serveStatus(
+  { settings, output: { log } }: Session,
+  watches: WatchSet,
+): Promise<StatusServer | undefined> {
   try {
-    return await startStatusServer({ settings, watch });
+    return await startStatusServer({ settings, watches });
   } catch (error) {
     const { STATUS_HOST, STATUS_PORT } = settings.variables;
     if (error instanceof UsageError && (STATUS_HOST || STATUS_PORT)) throw error;

@@ -5,8 +5,8 @@ import { isIP } from 'node:net';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { DAY, SECOND } from '../common/duration.js';
-import { isLoopback } from '../common/url.js';
 import type { GeneralSettings } from '../common/settings/schema.js';
+import { isLoopback } from '../common/url.js';
 import { HttpError } from './respond.js';
 
 /** Decides who gets in: by Host, by Origin and by token. */
@@ -51,11 +51,18 @@ export class AccessControl {
     return `${pathname}/`.startsWith(`${this.#prefix}/`) ? pathname.slice(this.#prefix.length) : pathname;
   }
 
-  /** Undefined when the request has no valid token. `guest` is a second token that this route also takes. */
-  admit(request: IncomingMessage, url: URL, guest?: AccessToken): { cookie?: string } | undefined {
+  /**
+   * Undefined when the request has no valid token. `guest` is a second token that this route also takes, and `given`
+   * is what the user gave, if that is not in the query.
+   */
+  admit(
+    request: IncomingMessage,
+    url: URL,
+    { guest, given = url.searchParams.get('token') ?? '' }: { guest?: AccessToken; given?: string } = {},
+  ): { cookie?: string } | undefined {
     if (!this.#token) return {};
     const tokens = guest ? [this.#token, guest] : [this.#token];
-    const shown = tokens.find((token) => token.isPresentedBy(request, url));
+    const shown = tokens.find((token) => token.is(given) || token.isBearerOf(request));
     if (shown) return { cookie: shown.cookie(this.#isSecure(request, url)) };
     return tokens.some((token) => token.isCookieOf(request)) ? {} : undefined;
   }
@@ -78,11 +85,14 @@ export class AccessToken {
     this.#cookie = `loginwatch-${derive('name').slice(0, 8)}=${derive('value')}`;
   }
 
-  isPresentedBy({ headers }: IncomingMessage, url: URL): boolean {
-    const bearer = /^Bearer +(.+)$/i.exec(headers.authorization ?? '')?.[1] ?? '';
-    const query = url.searchParams.get('token') ?? '';
-    // A pasted token's "+" arrives as a space.
-    return [bearer, query, query.replaceAll(' ', '+')].some((shown) => same(shown, this.value));
+  /** A pasted token may have spaces around it, and in a query its "+" arrives as a space. */
+  is(given: string): boolean {
+    const readings = [given, given.trim()].flatMap((text) => [text, text.replaceAll(' ', '+')]);
+    return readings.some((reading) => same(reading, this.value));
+  }
+
+  isBearerOf({ headers }: IncomingMessage): boolean {
+    return same(/^Bearer +(.+)$/i.exec(headers.authorization ?? '')?.[1] ?? '', this.value);
   }
 
   isCookieOf({ headers }: IncomingMessage): boolean {

@@ -1,62 +1,88 @@
 import type { IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
-import { isLoopback } from '../common/url.js';
+import { HOUR } from '../common/duration.js';
 import type { GeneralSettings } from '../common/settings/schema.js';
+import { isLoopback } from '../common/url.js';
+import type { WatchControl, WatchSet } from '../scheduler/control.js';
 import { findProgram } from '../system/find-program.js';
 import { startVnc, type Screen, type Vnc } from '../system/vnc.js';
-import type { WatchControl } from '../scheduler/control.js';
-import { newToken, AccessToken } from './access.js';
+import { AccessToken, newToken } from './access.js';
+import { CLOSED, type Ending, type Subject } from './handoff-text.js';
 import { HttpError } from './respond.js';
-
-/** The close codes that assets/live.js tells apart. */
-const CLOSED = { over: 4000, replaced: 4001, failed: 1011 };
 
 interface Handoff {
   attempt: string;
   screen: Screen;
   token: AccessToken;
-  viewer?: { leave(code: number): void };
+  subject: Subject;
+  message: string;
+  endsAt: number;
+  viewer?: { leave(code: number, ending?: Ending): void };
+  ending?: Ending;
 }
 
-/** Shows the browser's screen to one viewer at a time, for as long as a hand-off lasts. */
+/** What the live view's page starts with. */
+export interface LivePage {
+  name: string;
+  waiting: { subject: Subject; message: string; leftMs: number } | null;
+  /** How the latest hand-off ended. */
+  ending: Ending | null;
+}
+
+/** Shows each login's browser to one viewer at a time, for as long as its hand-off lasts. */
 export class LiveView {
   /** What the user should know before the first hand-off. */
   readonly note: string | undefined;
-  readonly #watch: WatchControl;
+  readonly #watches: WatchSet;
   readonly #running = new Set<Vnc>();
+  /** Each login's latest, which stays after its end to tell a late visitor how it went. */
+  readonly #handoffs = new Map<string, Handoff>();
   #unsubscribe: (() => void) | undefined;
-  #handoff: Handoff | undefined;
 
-  constructor(settings: GeneralSettings, watch: WatchControl) {
-    this.#watch = watch;
+  constructor(settings: GeneralSettings, watches: WatchSet) {
+    this.#watches = watches;
     if (!settings.LIVE_VIEW) return;
+    this.#unsubscribe = watches.subscribe((name) => this.#current(name));
     const obstacle = obstacleIn(settings);
     if (obstacle) {
       this.note = `There is no live view: ${obstacle}.`;
-      return;
-    }
-    this.#unsubscribe = watch.subscribe(() => this.#current());
-    if (!settings.STATUS_PUBLIC_URL && isUnreachable(settings.STATUS_HOST)) {
+    } else if (!settings.STATUS_PUBLIC_URL && isUnreachable(settings.STATUS_HOST)) {
       this.note = 'Set STATUS_PUBLIC_URL, or the live view link will open on this machine only.';
     }
   }
 
   /** The token of the hand-off in progress, if it can be shown. */
-  token(): AccessToken | undefined {
-    return this.#current()?.token;
+  token(name: string): AccessToken | undefined {
+    return this.#current(name)?.token;
+  }
+
+  /** How the hand-off ended that this request's expired token was for. */
+  endingFor(name: string, request: IncomingMessage, url: URL): Ending | undefined {
+    const { token, ending } = this.#handoffs.get(name) ?? {};
+    return token?.is(url.searchParams.get('token') ?? '') || token?.isCookieOf(request) ? ending : undefined;
+  }
+
+  page({ name }: WatchControl): LivePage {
+    const handoff = this.#current(name);
+    const waiting = handoff && {
+      subject: handoff.subject,
+      message: handoff.message,
+      leftMs: handoff.endsAt - Date.now(),
+    };
+    return { name, waiting: waiting ?? null, ending: this.#handoffs.get(name)?.ending ?? null };
   }
 
   /** Joins an admitted WebSocket request to the screen. */
-  async connect(request: IncomingMessage, socket: Duplex, head: Buffer): Promise<void> {
-    const handoff = this.#current();
+  async connect(name: string, request: IncomingMessage, socket: Duplex, head: Buffer): Promise<void> {
+    const handoff = this.#current(name);
     const { WebSocketServer } = await import('ws');
-    if (!handoff || handoff !== this.#current()) throw new HttpError(409, 'No hand-off is in progress.');
+    if (!handoff || handoff !== this.#current(name)) throw new HttpError(409, 'No hand-off is in progress.');
 
     new WebSocketServer({ noServer: true, maxPayload: 1 << 16 }).handleUpgrade(request, socket, head, (client) => {
       const vnc = startVnc(handoff.screen);
-      const leave = (code: number) => {
+      const leave = (code: number, ending?: Ending) => {
         vnc.stop();
-        client.close(code);
+        client.close(code, ending);
         // A viewer that never answers the close must not keep the process alive.
         socket.end(() => socket.destroy());
       };
@@ -80,24 +106,31 @@ export class LiveView {
   async close(): Promise<void> {
     this.#unsubscribe?.();
     this.#unsubscribe = undefined;
-    this.#current();
+    for (const name of this.#handoffs.keys()) this.#current(name);
     await Promise.all([...this.#running].map((vnc) => vnc.ended));
   }
 
   /** Reads the watch each time, so that it does not matter who hears of a change first. */
-  #current(): Handoff | undefined {
-    const running = this.#unsubscribe && this.#watch.status().running;
-    const asked = running?.handoff;
-    if (!asked || this.#handoff?.attempt !== running.startedAt) {
-      this.#handoff?.viewer?.leave(CLOSED.over);
-      this.#handoff = undefined;
+  #current(name: string): Handoff | undefined {
+    const watch = this.#unsubscribe && this.#watches.get(name);
+    const running = watch?.status().running;
+    const latest = this.#handoffs.get(name);
+    if (latest && !latest.ending) {
+      const sameAttempt = running?.startedAt === latest.attempt;
+      if (sameAttempt && running.handoff) return latest;
+      latest.ending = (sameAttempt && running.handoffEnding) || 'stopped';
+      latest.viewer?.leave(CLOSED.over, latest.ending);
+      latest.viewer = undefined;
     }
-    if (!running || !asked?.display) return undefined;
-    return (this.#handoff ??= {
-      attempt: running.startedAt,
-      screen: { display: asked.display, xauthority: asked.xauthority },
-      token: new AccessToken(newToken(), asked.waitMs),
-    });
+    if (!watch || !running?.handoff?.display || obstacleIn(watch.settings)) return undefined;
+
+    const { display, xauthority, subject, message, waitMs } = running.handoff;
+    // The cookie outlives the token, so that a phone which comes back late is still told the ending.
+    const token = new AccessToken(newToken(), waitMs + HOUR);
+    const screen = { display, xauthority };
+    const handoff = { attempt: running.startedAt, screen, token, subject, message, endsAt: Date.now() + waitMs };
+    this.#handoffs.set(name, handoff);
+    return handoff;
   }
 }
 

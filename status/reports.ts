@@ -1,11 +1,12 @@
 import { existsSync, readdirSync } from 'node:fs';
 import type { ServerResponse } from 'node:http';
 import { basename, join } from 'node:path';
+import { REPORT_LAYOUT } from '../browser/internals/report-layout.js';
 import { REPORT_FILES } from '../common/attempt.js';
 import { sendFile, setHeaders } from './respond.js';
 
 /** Addresses relative to the status page; null for what was not kept. */
-export interface ReportLinks {
+interface ReportLinks {
   report: string | null;
   screenshot: string | null;
   /** The zip, and the report's own viewer for it. */
@@ -17,21 +18,24 @@ export function reportLinks(watchDir: string, reportDir: string | null): ReportL
   // By name only, since the folder may have moved: into a container, for one.
   const folder = `reports/${basename(reportDir)}`;
   const link = (name: string) => (existsSync(join(watchDir, folder, name)) ? `${folder}/${name}` : null);
-  const zip = namesIn(join(watchDir, folder, 'data')).find((name) => name.endsWith('.zip'));
+  const zip = namesIn(join(watchDir, folder, REPORT_LAYOUT.attachments)).find((name) => name.endsWith('.zip'));
   return {
     report: link(REPORT_FILES.html),
     screenshot: link(REPORT_FILES.screenshot),
-    trace: zip ? { zip: `${folder}/data/${zip}`, viewer: `${folder}/trace/index.html` } : null,
+    trace: zip
+      ? { zip: `${folder}/${REPORT_LAYOUT.attachments}/${zip}`, viewer: `${folder}/${REPORT_LAYOUT.viewerPage}` }
+      : null,
   };
 }
 
 /**
- * Reports share an origin with the buttons and hold what a site sent, so they are fenced in. `bases` are the
- * addresses at which the browser may be seeing the status page.
+ * Reports share an origin with the buttons and hold what a site sent, so their policy limits them. `bases` are the
+ * addresses at which the browser may be seeing this login's page.
  */
 export async function sendReport(response: ServerResponse, watchDir: string, path: string, bases: string[]) {
   const file = path.endsWith('/') ? path + REPORT_FILES.html : path;
-  const isViewer = /^[^/]+\/(index\.html$|trace\/)/.test(file);
+  const inReport = file.slice(file.indexOf('/') + 1);
+  const isViewer = inReport === REPORT_FILES.html || inReport.startsWith(`${REPORT_LAYOUT.viewer}/`);
   setHeaders(response, {
     'content-security-policy': isViewer ? viewerPolicy(bases) : ATTACHMENT_POLICY,
     // Unlike the status page's, so that neither can hold the other's window.

@@ -38,6 +38,10 @@ export function sendJson(response: ServerResponse, status: number, value: unknow
   send(response, status, 'application/json', JSON.stringify(value));
 }
 
+export function redirect(response: ServerResponse, status: 303 | 308, location: string): void {
+  response.writeHead(status, { location }).end();
+}
+
 export function setHeaders(response: ServerResponse, headers: Record<string, string>): void {
   for (const [name, value] of Object.entries(headers)) response.setHeader(name, value);
 }
@@ -80,23 +84,33 @@ async function locate(root: string, path: string): Promise<{ file: string; size:
   return stats.isFile() ? { file, size: stats.size } : undefined;
 }
 
-/** The status page, with its first view inside, so that it never shows up empty. */
-export async function sendPage(response: ServerResponse, view: object): Promise<void> {
-  const json = JSON.stringify(view).replaceAll('<', '\\u003c');
-  const html = (await asset('page.html')).replace(/(?<=id="view">)[^<]*/, () => json);
+/** A page with its first data inside, so that it never shows up empty. */
+export async function sendPage(response: ServerResponse, name: 'page.html' | 'live.html', data: object): Promise<void> {
+  const json = JSON.stringify(data).replaceAll('<', '\\u003c');
+  const html = (await asset(name)).replace(/(?<=id="view">)[^<]*/, () => json);
   send(response, 200, 'text/html', html);
 }
 
-/** A 401 for people. Its style is inline, because whoever sees it may load nothing else. */
-export async function sendLocked(response: ServerResponse, name: 'locked.html' | 'expired.html'): Promise<void> {
+/** A 401 for people, with `texts` in its {{slots}}. Its style is inline, because its reader may load nothing else. */
+export async function sendLocked(
+  response: ServerResponse,
+  name: 'locked.html' | 'expired.html',
+  texts: Record<string, string>,
+): Promise<void> {
   const style = await asset('theme.css');
   const hash = createHash('sha256').update(style).digest('base64');
   const policy = HEADERS['content-security-policy'].replace("style-src 'self'", `style-src 'sha256-${hash}'`);
-  const html = (await asset(name)).replace('</head>', () => `<style>${style}</style></head>`);
+  const html = (await asset(name))
+    .replace(/\{\{(\w+)\}\}/g, (_, slot: string) => escapeHtml(texts[slot] ?? ''))
+    .replace('</head>', () => `<style>${style}</style></head>`);
   response.setHeader('content-security-policy', policy).setHeader('www-authenticate', 'Bearer');
   send(response, 401, 'text/html', html);
 }
 
 function asset(name: string): Promise<string> {
   return readFile(join(ASSETS, name), 'utf8');
+}
+
+function escapeHtml(text: string): string {
+  return text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
 }

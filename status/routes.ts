@@ -1,113 +1,135 @@
-import { STATUS_CODES, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { ServerResponse } from 'node:http';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import type { Duplex } from 'node:stream';
-import type { GeneralSettings } from '../common/settings/schema.js';
-import type { WatchControl } from '../scheduler/control.js';
-import type { ControlReply } from '../scheduler/policy/controls.js';
+import { DAY, parseDuration, SECOND } from '../common/duration.js';
+import type { ControlReply, WatchControl, WatchSet } from '../scheduler/control.js';
 import type { AccessControl } from './access.js';
 import type { LiveView } from './live-view.js';
-import { ASSETS, HEADERS, HttpError, send, sendFile, sendJson, sendLocked, sendPage, setHeaders } from './respond.js';
+import { loginView } from './login-view.js';
+import { overview } from './overview.js';
 import { sendReport } from './reports.js';
-import { streamViews } from './stream.js';
-import { viewOf } from './view.js';
+import { ASSETS, HttpError, send, sendFile, sendJson, sendPage } from './respond.js';
+import type { ViewStreams } from './stream.js';
 
 /** `rest` is what follows the fixed part of a route that ends in "*". */
 type Handler = (response: ServerResponse, rest: string, url: URL) => Promise<void> | void;
+export type Routes = Record<string, Handler>;
 
-interface Parts {
-  settings: GeneralSettings;
-  watch: WatchControl;
+export interface Services {
+  watches: WatchSet;
+  many: boolean;
   access: AccessControl;
   live: LiveView;
+  streams: ViewStreams;
+  /** Set once the process is ending: why, or an empty text when its watches have finished. */
+  stopped: string | null;
 }
 
-/** The listeners for a server's `request` and `upgrade` events. Neither ever throws. */
-export function createRoutes(parts: Parts) {
-  const { access, live } = parts;
-  const routes = Object.entries(routeTable(parts));
+const sendAsset: Handler = (response, rest) => sendFile(response, ASSETS, rest);
 
-  async function answer(request: IncomingMessage, response: ServerResponse) {
-    const url = access.address(request);
-    const path = access.path(url);
-    if (path !== '/healthz') {
-      const isLive = path.startsWith('/live/');
-      const admitted = access.admit(request, url, isLive ? live.token() : undefined);
-      if (!admitted) return sendLocked(response, isLive ? 'expired.html' : 'locked.html');
-      if (admitted.cookie) response.setHeader('set-cookie', admitted.cookie);
-    }
-    const asked = `${request.method === 'HEAD' ? 'GET' : (request.method ?? '')} ${path}`;
-    const route = routes.find(([key]) => (key.endsWith('*') ? asked.startsWith(key.slice(0, -1)) : asked === key));
-    if (!route) throw new HttpError(404, 'Not found.');
-    await route[1](response, asked.slice(route[0].length - 1), url);
-  }
-
-  async function connect(request: IncomingMessage, socket: Duplex, head: Buffer) {
-    const url = access.address(request);
-    if (!access.admit(request, url, live.token())) throw new HttpError(401, 'A token is needed.');
-    if (access.path(url) !== '/live/socket') throw new HttpError(404, 'Not found.');
-    await live.connect(request, socket, head);
-  }
-
+/** At the top, with one login or many. */
+export function serverRoutes({ watches, many }: Services): Routes {
   return {
-    request: (request: IncomingMessage, response: ServerResponse) => {
-      setHeaders(response, HEADERS);
-      answer(request, response).catch((error: unknown) => {
-        const { status, message } = httpErrorOf(error);
-        if (response.headersSent) response.destroy();
-        else send(response, status, 'text/plain', `${message}\n`);
-      });
-    },
-    upgrade: (request: IncomingMessage, socket: Duplex, head: Buffer) => {
-      socket.on('error', () => socket.destroy());
-      connect(request, socket, head).catch((error: unknown) => {
-        const { status } = httpErrorOf(error);
-        socket.end(`HTTP/1.1 ${status} ${STATUS_CODES[status] ?? ''}\r\nconnection: close\r\n\r\n`, () =>
-          socket.destroy(),
-        );
-      });
-    },
-  };
-}
-
-function routeTable({ settings, watch, access, live }: Parts): Record<string, Handler> {
-  const view = () => viewOf(watch.status(), settings, live.token() !== undefined);
-  const button = (press: () => ControlReply) => (response: ServerResponse) => {
-    const reply = press();
-    sendJson(response, reply.accepted ? 200 : 409, reply);
-  };
-  return {
-    'GET /': (response) => sendPage(response, view()),
-    // The public prefix alone. The page's relative links need the slash.
-    'GET ': (response, _, url) => void response.writeHead(308, { location: `${url.pathname}/${url.search}` }).end(),
-    'GET /assets/*': (response, rest) => sendFile(response, ASSETS, rest),
-    'GET /reports/*': (response, rest, url) =>
-      sendReport(response, settings.WATCH_DIR, rest, [url.origin, ...(access.publicBase ? [access.publicBase] : [])]),
-
-    'GET /api/status': (response) => sendJson(response, 200, view()),
-    'GET /api/events': (response) => streamViews(response, watch, view),
-    'POST /api/check-now': button(() => watch.checkNow()),
-    'POST /api/pause': button(() => watch.pause()),
-    'POST /api/resume': button(() => watch.resume()),
-    'POST /api/trust-password': button(() => watch.trustPassword()),
-
     'GET /healthz': (response) => {
-      const healthy = watch.healthy();
+      const healthy = watches.healthy();
       send(response, healthy ? 200 : 503, 'text/plain', healthy ? 'ok\n' : 'The schedule has stalled.\n');
     },
     'GET /metrics': async (response) => {
       const { metricsOf } = await import('./metrics.js');
-      send(response, 200, 'text/plain; version=0.0.4', await metricsOf(watch.status(), settings.WATCH_DIR));
+      send(response, 200, 'text/plain; version=0.0.4', await metricsOf(watches, many));
+    },
+  };
+}
+
+/** At the top with one login, and under `base` with many. `find` looks the login up again. */
+export function loginRoutes(
+  services: Services,
+  watch: WatchControl,
+  find: () => WatchControl | undefined,
+  base: string,
+): Routes {
+  const { watches, many, access, live, streams } = services;
+  const view = () => {
+    const current = find();
+    const { name } = (watch = current ?? watch);
+    return loginView(watch, {
+      many,
+      liveView: live.token(name) !== undefined,
+      stopped: services.stopped ?? (current ? null : 'This login is no longer watched: its env file has gone.'),
+      settingsProblem: watches.problems().find((other) => !many || other.name === name)?.problem ?? null,
+    });
+  };
+  const subscribe = (listener: () => void) =>
+    watches.subscribe((name) => {
+      if (!many || name === watch.name) listener();
+    });
+  return {
+    'GET /': (response) => sendPage(response, 'page.html', view()),
+    'GET /assets/*': sendAsset,
+    'GET /reports/*': (response, rest, url) => {
+      const bases = [url.origin, ...(access.publicBase ? [access.publicBase] : [])].map((top) => top + base);
+      return sendReport(response, watch.settings.WATCH_DIR, rest, bases);
     },
 
+    'GET /api/status': (response) => sendJson(response, 200, view()),
+    'GET /api/events': (response) => streams.open(response, { view, subscribe, gatherMs: 20 }),
+    'POST /api/check-now': button(() => watch.checkNow()),
+    'POST /api/pause': button((url) => watch.pause(pauseLength(url))),
+    'POST /api/resume': button(() => watch.resume()),
+    'POST /api/trust-password': button(() => watch.trustPassword()),
+    'POST /api/distrust-password': button(() => watch.distrustPassword()),
+    'POST /api/request-handoff': button(() => watch.requestHandoff()),
+
     // A hand-off's token opens only what is under /live/, so all that its page needs is there.
-    'GET /live/': (response) => sendFile(response, ASSETS, 'live.html'),
-    'GET /live/assets/*': (response, rest) => sendFile(response, ASSETS, rest),
+    'GET /live/': (response) => sendPage(response, 'live.html', live.page(watch)),
+    'GET /live/assets/*': sendAsset,
     'GET /live/novnc/*': (response, rest) =>
       sendFile(response, join(createRequire(import.meta.url).resolve('@novnc/novnc'), '../..'), rest),
   };
 }
 
-function httpErrorOf(error: unknown): HttpError {
-  return error instanceof HttpError ? error : new HttpError(500, 'The status server failed. The watch goes on.');
+/** At the top with many logins. */
+export function folderRoutes(services: Services): Routes {
+  const { watches, streams } = services;
+  const view = () => overview(watches, services.stopped);
+  const subscribe = (listener: () => void) => watches.subscribe(listener);
+  const forAll = (done: string, press: (watch: WatchControl) => ControlReply): ControlReply => {
+    const replies = watches.list().map(press);
+    const count = replies.filter(({ accepted }) => accepted).length;
+    return { accepted: count > 0, message: `${done} ${count} of ${replies.length} logins.` };
+  };
+  return {
+    'GET /': (response) => sendPage(response, 'page.html', view()),
+    'GET /assets/*': sendAsset,
+    'GET /api/status': (response) => sendJson(response, 200, view()),
+    'GET /api/events': (response) => streams.open(response, { view, subscribe, gatherMs: SECOND / 2 }),
+    'POST /api/check-now': button(() => forAll('Checking', (watch) => watch.checkNow())),
+    'POST /api/pause': button((url) => forAll('Paused', (watch) => watch.pause(pauseLength(url)))),
+    'POST /api/resume': button(() =>
+      // Resuming also lifts a hold, which the user should do for that one login, after reading why it is held.
+      forAll('Resumed', (watch) => (watch.status().paused && !watch.status().held ? watch.resume() : DECLINED)),
+    ),
+    'POST /api/trust-password': button(() => DECLINED),
+  };
+}
+
+const DECLINED = {
+  accepted: false,
+  message: 'This is for one login at a time. Use the same path under /watches/NAME.',
+};
+
+function button(press: (url: URL) => ControlReply): Handler {
+  return (response, _, url) => {
+    const reply = press(url);
+    sendJson(response, reply.accepted ? 200 : 409, reply);
+  };
+}
+
+function pauseLength(url: URL): number | undefined {
+  const text = url.searchParams.get('for');
+  if (text === null) return undefined;
+  const ms = parseDuration(text);
+  if (!ms || ms > 365 * DAY)
+    throw new HttpError(400, '"for" must be a length of time up to a year, such as 30m or 2h.');
+  return ms;
 }

@@ -2,36 +2,43 @@ import { rm, writeFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import type { GeneralSettings } from '../common/settings/schema.js';
-import type { WatchControl } from '../scheduler/control.js';
+import type { WatchSet } from '../scheduler/control.js';
 import { AccessControl, statusToken } from './access.js';
 import { listen, URL_FILE } from './listen.js';
 import { LiveView } from './live-view.js';
-import { createRoutes } from './routes.js';
+import { createListeners, loginPath } from './requests.js';
+import type { Services } from './routes.js';
+import { ViewStreams } from './stream.js';
 
 export interface StatusServer {
   /** The address on this machine. It holds no token. */
   url: string;
   /** What the user should know besides: where the token is, or why the live view cannot work. */
   note: string | undefined;
-  /** A link to the live view, good until the hand-off in progress ends. */
-  handoffLink(): string | undefined;
-  close(): Promise<void>;
+  /** A link to a login's live view, good until its hand-off in progress ends. */
+  handoffLink(name: string): string | undefined;
+  /** Open pages get the last state, and the sentence on why the process stops. */
+  close(why?: string): Promise<void>;
 }
 
 export async function startStatusServer(options: {
+  /** What the logins share. */
   settings: GeneralSettings;
-  watch: WatchControl;
+  watches: WatchSet;
+  /** For a folder of logins: an overview at the top, and each login under /watches/NAME. */
+  many?: boolean;
 }): Promise<StatusServer> {
-  const { settings, watch } = options;
+  const { settings, watches, many = false } = options;
   const { token, note } = await statusToken(settings);
   const server = createServer();
   const url = await listen(server, settings);
 
   const access = new AccessControl(settings, token);
-  const live = new LiveView(settings, watch);
-  const routes = createRoutes({ settings, watch, access, live });
-  server.on('request', routes.request);
-  if (settings.LIVE_VIEW) server.on('upgrade', routes.upgrade);
+  const live = new LiveView(settings, watches);
+  const services: Services = { watches, many, access, live, streams: new ViewStreams(), stopped: null };
+  const listeners = createListeners(services);
+  server.on('request', listeners.request);
+  if (settings.LIVE_VIEW) server.on('upgrade', listeners.upgrade);
   // A failed accept, as when descriptors run out, must not end the watch.
   server.on('error', () => undefined);
 
@@ -41,11 +48,13 @@ export async function startStatusServer(options: {
   return {
     url,
     note: [note, live.note].filter(Boolean).join(' ') || undefined,
-    handoffLink() {
-      const token = live.token();
-      return token && `${access.publicBase ?? url}/live/?token=${token.value}`;
+    handoffLink(name) {
+      const token = live.token(name);
+      return token && `${access.publicBase ?? url}${many ? loginPath(name) : ''}/live/?token=${token.value}`;
     },
-    async close() {
+    async close(why = '') {
+      services.stopped ??= why;
+      await services.streams.close();
       server.close().closeAllConnections();
       await Promise.all([live.close(), rm(urlFile, { force: true }).catch(() => undefined)]);
     },

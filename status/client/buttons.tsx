@@ -1,0 +1,79 @@
+import { useEffect, useRef, useState } from 'preact/hooks';
+import { SECOND } from '../../common/duration.js';
+import type { ControlReply } from '../../scheduler/policy/controls.js';
+
+const ANSWER_MS = 5 * SECOND;
+const SHOWN_MS = 20 * SECOND;
+
+export interface Action {
+  label: string;
+  /** Under api/. */
+  path: string;
+  primary?: boolean;
+  /** It looks off and still takes a press, so that it keeps the focus and the watch can say why not. */
+  busy?: boolean;
+}
+
+/** Each key is one place, which keeps the focus when its action changes, as from Pause to Resume. */
+export function Buttons({ actions }: { actions: Record<string, Action | false> }) {
+  const [reply, setReply] = useState({ text: '' });
+  const replyLine = useRef<HTMLParagraphElement>(null);
+  const pressed = useRef<EventTarget | null>(null);
+
+  useEffect(() => {
+    const timer = setTimeout(
+      () => setReply((shown) => (shown === reply && shown.text ? { text: '' } : shown)),
+      SHOWN_MS,
+    );
+    return () => clearTimeout(timer);
+  }, [reply]);
+  useEffect(() => {
+    if (!(pressed.current instanceof Node) || pressed.current.isConnected) return;
+    // A button that has gone would send the focus back to the top of the page.
+    if (document.activeElement === document.body) replyLine.current?.focus({ preventScroll: true });
+    pressed.current = null;
+  });
+
+  const press = async ({ currentTarget }: Event, { path }: Action) => {
+    pressed.current = currentTarget;
+    setReply({ text: 'Asking the watch…' });
+    setReply({ text: await post(path) });
+  };
+  return (
+    <>
+      <div class="buttons row">
+        {Object.entries(actions).map(
+          ([key, action]) =>
+            action && (
+              <button
+                key={key}
+                class={action.primary ? 'primary' : undefined}
+                aria-disabled={action.busy}
+                onClick={(event) => void press(event, action)}
+              >
+                {action.label}
+              </button>
+            ),
+        )}
+      </div>
+      <p id="reply" class="faint" role="status" tabIndex={-1} ref={replyLine}>
+        {reply.text}
+      </p>
+    </>
+  );
+}
+
+async function post(path: string): Promise<string> {
+  try {
+    const response = await fetch(`api/${path}`, { method: 'POST', signal: AbortSignal.timeout(ANSWER_MS) });
+    if (response.status === 401) return 'The token has changed. Reload the page.';
+    const text = await response.text();
+    return response.headers.get('content-type')?.startsWith('text/plain')
+      ? text
+      : (JSON.parse(text) as ControlReply).message;
+  } catch (error) {
+    return error instanceof DOMException && error.name === 'TimeoutError'
+      ? 'The watch did not answer, so it may be frozen. If it wakes, it may still act on this.'
+      : 'The watch did not answer. Is it still running?';
+  }
+}

@@ -1,0 +1,62 @@
+import { hasConfirmingChannel } from '../common/settings/alert-url.js';
+import { describeSettings } from '../common/settings/describe.js';
+import { readVisionUsage } from '../common/vision-usage.js';
+import type { WatchControl } from '../scheduler/control.js';
+import { reportLinks } from './reports.js';
+import { trendsOf } from './trends.js';
+
+const ATTEMPTS_SHOWN = 60;
+const DELIVERIES_SHOWN = 20;
+
+export type LoginView = ReturnType<typeof loginView>;
+
+/** What the server knows about a login, and the watch does not. */
+interface Surroundings {
+  many: boolean;
+  liveView: boolean;
+  stopped: string | null;
+  settingsProblem: string | null;
+}
+
+/** All that a login's page shows. Fields are picked one by one, so that no path, key or hand-off link comes along. */
+export function loginView(watch: WatchControl, { liveView, ...surroundings }: Surroundings) {
+  const { settings } = watch;
+  const status = watch.status();
+  const { running } = status;
+  const standing = surroundings.many || settings.WATCH_MODE === 'forever';
+  return {
+    /** For a viewer whose clock is wrong. */
+    now: Date.now(),
+    ...surroundings,
+    standing,
+    stalled: !watch.healthy(),
+    ...pick(status, 'name', 'site', 'url', 'verdict', 'attempts', 'downSince', 'lastOutage', 'undelivered'),
+    ...pick(status, 'nextAt', 'paused', 'pausedUntil', 'checkRequested', 'queued', 'finishing', 'finished'),
+    ...pick(status, 'ending', 'held', 'wait', 'offline', 'slow', 'quiet', 'saved', 'unwatched'),
+    ...pick(status, 'rejections', 'rejectionLimit', 'trusted', 'canResume', 'canRequestHandoff'),
+    canTrustPassword: status.canTrust,
+    running: running && {
+      ...pick(running, 'number', 'startedAt', 'steps'),
+      handoff: running.handoff && { ...pick(running.handoff, 'subject', 'message'), liveView },
+    },
+    history: status.history.slice(-ATTEMPTS_SHOWN).map((attempt) => ({
+      ...pick(attempt, 'number', 'verdict', 'reason', 'message', 'cure', 'hints', 'startedAt', 'durationMs'),
+      ...reportLinks(settings.WATCH_DIR, attempt.reportDir),
+    })),
+    trends: trendsOf(watch, status, standing),
+    hasChannels: hasConfirmingChannel(settings.ALERT_URL),
+    deliveries: status.outbox.slice(-DELIVERIES_SHOWN).map(({ alert, ...delivery }) => ({
+      ...pick(alert, 'event', 'at'),
+      text: alert.link ? alert.text.replaceAll(alert.link, '(link)') : alert.text,
+      ...pick(delivery, 'channel', 'status', 'tries', 'problem'),
+    })),
+    vision: settings.VISION
+      ? { model: settings.VISION_MODEL, limit: settings.VISION_DAILY_CALLS, ...readVisionUsage(settings.WATCH_DIR) }
+      : null,
+    settings: describeSettings(settings),
+  };
+}
+
+function pick<From, Key extends keyof From>(from: From, ...keys: Key[]): Pick<From, Key> {
+  return Object.fromEntries(keys.map((key) => [key, from[key]])) as Pick<From, Key>;
+}

@@ -1,0 +1,100 @@
+import { STATUS_CODES, type IncomingMessage, type ServerResponse } from 'node:http';
+import { unescape } from 'node:querystring';
+import type { Duplex } from 'node:stream';
+import { ENDINGS } from './handoff-text.js';
+import { HEADERS, HttpError, redirect, send, sendLocked, setHeaders } from './respond.js';
+import { folderRoutes, loginRoutes, serverRoutes, type Routes, type Services } from './routes.js';
+import { isOpenedWithToken, redirectToUnlock, sendTokenForm, topFrom, unlock, UNLOCK_PATH } from './token-form.js';
+
+export function loginPath(name: string): string {
+  return `/watches/${encodeURIComponent(name)}`;
+}
+
+/** The listeners for a server's `request` and `upgrade` events. Neither ever throws. */
+export function createListeners(services: Services) {
+  return {
+    request: (request: IncomingMessage, response: ServerResponse) => {
+      setHeaders(response, HEADERS);
+      answer(services, request, response).catch((error: unknown) => {
+        const { status, message } = httpErrorOf(error);
+        if (response.headersSent) response.destroy();
+        else send(response, status, 'text/plain', `${message}\n`);
+      });
+    },
+    upgrade: (request: IncomingMessage, socket: Duplex, head: Buffer) => {
+      socket.on('error', () => socket.destroy());
+      connect(services, request, socket, head).catch((error: unknown) => {
+        const { status } = httpErrorOf(error);
+        socket.end(`HTTP/1.1 ${status} ${STATUS_CODES[status] ?? ''}\r\nconnection: close\r\n\r\n`, () =>
+          socket.destroy(),
+        );
+      });
+    },
+  };
+}
+
+async function answer(services: Services, request: IncomingMessage, response: ServerResponse): Promise<void> {
+  const { access, live } = services;
+  const { url, path, base, rest, find } = addressOf(services, request);
+  // A page's relative links need the slash.
+  if (rest === '')
+    return redirect(response, 308, `${base ? `./${base.replace(/.*\//, '')}` : url.pathname}/${url.search}`);
+  if (path === UNLOCK_PATH) return unlock(request, response, url, access);
+
+  const watch = find();
+  if (path !== '/healthz') {
+    const isLive = rest.startsWith('/live/');
+    const guest = isLive && watch ? live.token(watch.name) : undefined;
+    const admitted = access.admit(request, url, { guest });
+    if (!admitted && isLive) {
+      const ending = watch && live.endingFor(watch.name, request, url);
+      const text = ending ? `${ENDINGS[ending].title}. ${ENDINGS[ending].next}` : EXPIRED;
+      return sendLocked(response, 'expired.html', { text, page: topFrom(rest) });
+    }
+    // The top page and a guest's live view take the token out of their own address.
+    const staysHere = admitted && (path === '/' || guest?.is(url.searchParams.get('token') ?? ''));
+    if (!staysHere && isOpenedWithToken(request, url)) return redirectToUnlock(response, path, url);
+    if (!admitted) return sendTokenForm(response, path, url);
+    if (admitted.cookie) response.setHeader('set-cookie', admitted.cookie);
+  }
+
+  const isOverview = services.many && !base;
+  const routes: Routes = {
+    ...(base ? {} : serverRoutes(services)),
+    ...(isOverview ? folderRoutes(services) : watch && loginRoutes(services, watch, find, base)),
+  };
+  const asked = `${request.method === 'HEAD' ? 'GET' : (request.method ?? '')} ${rest}`;
+  const route = Object.entries(routes).find(([key]) =>
+    key.endsWith('*') ? asked.startsWith(key.slice(0, -1)) : asked === key,
+  );
+  if (route) return route[1](response, asked.slice(route[0].length - 1), url);
+  if (isOverview || watch) throw new HttpError(404, 'Not found.');
+  if (base) throw new HttpError(404, 'No login of that name is being watched.');
+  throw new HttpError(503, 'The watch is starting. Try again in a moment.');
+}
+
+const EXPIRED = 'It works only while the browser waits for you. The status page can send you a new link.';
+
+async function connect(services: Services, request: IncomingMessage, socket: Duplex, head: Buffer): Promise<void> {
+  const { access, live } = services;
+  const { url, rest, find } = addressOf(services, request);
+  const watch = find();
+  const guest = watch && live.token(watch.name);
+  if (!access.admit(request, url, { guest })) throw new HttpError(401, 'A token is needed.');
+  if (!watch || rest !== '/live/socket') throw new HttpError(404, 'Not found.');
+  await live.connect(watch.name, request, socket, head);
+}
+
+/** Splits the path into a login's `base`, which is empty at the top, and the `rest`. `find` gives that login. */
+function addressOf({ access, watches, many }: Services, request: IncomingMessage) {
+  const url = access.address(request);
+  const path = access.path(url);
+  const [prefix = '', encoded] = (many && /^\/watches\/([^/]+)/.exec(path)) || [];
+  const name = encoded && unescape(encoded);
+  const find = () => (name ? watches.get(name) : many ? undefined : watches.list()[0]);
+  return { url, path, base: name ? loginPath(name) : '', rest: path.slice(prefix.length), find };
+}
+
+function httpErrorOf(error: unknown): HttpError {
+  return error instanceof HttpError ? error : new HttpError(500, 'The status server failed. The watch goes on.');
+}
