@@ -34,7 +34,7 @@ const sources = fingerprint();
 if (!existsSync(stamp) || readFileSync(stamp, 'utf8') !== sources) {
   console.error('Building loginwatch...');
   rmSync(dist, { recursive: true, force: true });
-  await bundle();
+  await Promise.all([bundle(), bundleStatusPage()]);
   const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
   execFileSync(process.execPath, [tsc, '--project', 'tsconfig.build.json'], { cwd: root, stdio: 'inherit' });
   for (const assets of ['status/assets', 'demo/assets'])
@@ -61,6 +61,18 @@ async function bundle() {
     format: 'esm',
     outdir: dist,
     chunkNames: 'chunks/[name]-[hash]',
+  });
+}
+
+async function bundleStatusPage() {
+  const { build } = await import('esbuild');
+  await build({
+    absWorkingDir: root,
+    target: 'es2022',
+    entryPoints: ['status/client/page.tsx', 'status/client/live.ts'],
+    bundle: true,
+    format: 'esm',
+    outdir: join(dist, 'status/assets'),
   });
 }
 

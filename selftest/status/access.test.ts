@@ -1,7 +1,8 @@
 import { expect } from '@playwright/test';
 import { readFile, stat, symlink } from 'node:fs/promises';
 import { join } from 'node:path';
-import { ask, put, test, TOKEN } from './status-test.js';
+import { startProxy } from './proxy.js';
+import { ask, axeFindings, put, test, TOKEN } from './status-test.js';
 
 const GUARDED = ['/', '/api/status', '/api/events', '/metrics', '/assets/page.js', '/reports/a/index.html', '/live/'];
 
@@ -49,6 +50,61 @@ test('the page stays shut when its token cannot be saved', async ({ status, fold
   expect((await ask(url, '/?token=')).status).toBe(401);
 });
 
+test('the token form answers a wrong token, trims a right one, and leaves neither in the address', async ({
+  page,
+  status,
+  folder,
+}) => {
+  await put(join(folder, 'reports/a/index.html'), '<h1>The report</h1>');
+  let target = '';
+  const proxy = await startProxy('/ops/login', () => target);
+  target = (await status({ STATUS_TOKEN: TOKEN, STATUS_PUBLIC_URL: proxy.url })).url;
+  const enter = async (token: string) => {
+    await page.getByLabel('Token').fill(token);
+    await page.getByLabel('Token').press('Enter');
+  };
+  try {
+    for (const top of [proxy.url, target]) {
+      await page.context().clearCookies();
+      const report = `${top}/reports/a/index.html?view=1`;
+      await page.goto(report);
+      await expect(page.getByRole('alert')).toBeHidden();
+      await enter('mistyped');
+      await expect(page.getByRole('alert')).toContainText('not right');
+      expect(page.url()).not.toContain('mistyped');
+      await enter(` ${TOKEN} `);
+      await expect(page.getByRole('heading')).toHaveText('The report');
+      await expect(page).toHaveURL(report);
+      expect((await page.goto(`${top}/`))!.status()).toBe(200);
+
+      await page.context().clearCookies();
+      await page.goto(`${top}/?token=mistyped`);
+      await expect(page.getByRole('alert')).toContainText('not right');
+      expect(page.url()).not.toContain('mistyped');
+      await page.goto(`${report}&token=${TOKEN}%20`);
+      await expect(page).toHaveURL(report);
+      expect((await page.goto(`${top}/`))!.status()).toBe(200);
+    }
+  } finally {
+    proxy.close();
+  }
+  await page.context().clearCookies();
+  await page.goto(`${target}/unlock?wrong`);
+  expect(await axeFindings(page)).toEqual([]);
+});
+
+test('the token form leads only to this server, and refuses a long body', async ({ status }) => {
+  const { url } = await status({ STATUS_TOKEN: TOKEN });
+  const post = (fields: Record<string, string>) =>
+    fetch(`${url}/unlock`, { method: 'POST', body: new URLSearchParams(fields), redirect: 'manual' });
+  for (const next of ['//other.test/', 'https://other.test/', '/\\other.test', '/a\r\nb: c', '']) {
+    const location = (await post({ token: TOKEN, next })).headers.get('location')!;
+    expect(new URL(location, url).origin, next).toBe(url);
+  }
+  expect((await ask(url, `/unlock?next=${encodeURIComponent('"><b>')}`)).body).not.toContain('"><b>');
+  expect((await post({ token: 'x'.repeat(20_000) })).status).toBe(413);
+});
+
 test('Host must be a name of this server', async ({ status }) => {
   const { url } = await status();
   const expected = { 'localhost:1': 200, '[::1]:9330': 200, 'other.test': 403, '127.0.0.1.other.test': 403 };
@@ -75,8 +131,8 @@ test('a public prefix works whether or not the proxy strips it', async ({ status
   for (const path of ['/', '/ops/login/', '/ops/login/assets/page.js', '/ops/login/healthz']) {
     expect((await ask(url, path, headers)).status, path).toBe(200);
   }
-  const bare = await ask(url, '/ops/login?a=1', headers);
-  expect(bare.headers).toMatchObject({ location: '/ops/login/?a=1', 'set-cookie': [expect.stringMatching(/Secure$/)] });
+  expect((await ask(url, '/ops/login?a=1', headers)).headers.location).toBe('/ops/login/?a=1');
+  expect((await ask(url, '/ops/login/', headers)).headers['set-cookie']).toEqual([expect.stringMatching(/Secure$/)]);
 });
 
 test('nothing outside the reports is served', async ({ status, folder }) => {

@@ -57,10 +57,11 @@ test('a phone completes a hand-off, and its trace opens', async ({
     expect(site.logins).toBe(0);
 
     await phone.goto(link);
+    await expect(phone.getByRole('heading')).toContainText('A human check is waiting');
     const screen = phone.locator('canvas').first();
     await expect.poll(() => findCheckbox(screen)).toBeDefined();
     await screen.tap({ position: await findCheckbox(screen) });
-    await expect(phone.getByRole('status')).toContainText('no longer waits');
+    await expect(phone.getByRole('status')).toContainText(/Passed.*carries on/s);
     await expect.poll(alerts).toMatchObject([{ event: 'needs-you' }, { event: 'up' }]);
     expect([site.clicks, site.logins]).toEqual([2, 1]);
     expect((await phone.goto(link))!.status()).toBe(401);

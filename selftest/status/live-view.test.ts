@@ -5,7 +5,7 @@ import { WebSocket } from 'ws';
 import { findProgram } from '../../system/find-program.js';
 import { startXvfb } from '../../system/display.js';
 import { cleanEnv } from '../support/process.js';
-import { ask, test as base, TOKEN } from './status-test.js';
+import { ask, axeFindings, test as base, TOKEN } from './status-test.js';
 
 const LIVE = { LIVE_VIEW: 'true', STATUS_TOKEN: TOKEN };
 
@@ -23,11 +23,11 @@ test.skip(process.platform !== 'linux', 'The live view shows an X display.');
 test("a hand-off's token opens the live view only, and only while it lasts", async ({ status, watch, xScreen }) => {
   const server = await status(LIVE);
   const { url } = server;
-  expect(server.handoffLink()).toBeUndefined();
+  expect(server.handoffLink('example.com')).toBeUndefined();
   expect(await refusal(url, `?token=${TOKEN}`)).toContain('409');
 
   watch.handOff(xScreen);
-  const link = server.handoffLink()!;
+  const link = server.handoffLink('example.com')!;
   const { search } = new URL(link);
   expect(link).toMatch(new RegExp(`^${url}/live/\\?token=\\w{48}$`));
   const cookie = (await ask(url, `/live/${search}`)).headers['set-cookie']![0]!.split(';')[0]!;
@@ -46,7 +46,7 @@ test("a hand-off's token opens the live view only, and only while it lasts", asy
   const late = await ask(url, `/live/${search}`, { cookie });
   expect(late).toMatchObject({ status: 401, body: expect.stringContaining('has expired') });
   watch.handOff(xScreen);
-  expect(server.handoffLink()).not.toBe(link);
+  expect(server.handoffLink('example.com')).not.toBe(link);
   expect(await refusal(url, search, { cookie })).toContain('401');
 });
 
@@ -89,7 +89,7 @@ test('a phone zooms in on the middle, taps and types', async ({ status, watch, x
     watch.handOff(xScreen);
 
     const phone = await browser.newPage(devices['Pixel 7']);
-    await phone.goto(server.handoffLink()!);
+    await phone.goto(server.handoffLink('example.com')!);
     await phone.getByRole('button', { name: 'Zoom in' }).tap();
     await phone.locator('canvas').first().tap();
     await expect(shown.getByRole('textbox')).toBeFocused();
@@ -102,19 +102,57 @@ test('a phone zooms in on the middle, taps and types', async ({ status, watch, x
   }
 });
 
+test('with many logins, each link shows what waits at its own login, and ends by saying how it went', async ({
+  status,
+  login,
+  xScreen,
+  page,
+}) => {
+  const [shop, bank] = [login('shop'), login('my bank')];
+  const server = await status(LIVE, true);
+  shop.handOff(xScreen);
+  const shopLink = server.handoffLink('shop')!;
+  const cases = [
+    ['code', 'asks for a code', 'passed', /Passed.*carries on/s],
+    ['demand', 'asks something of you', 'failed', /Failed.*new link/s],
+    ['form', 'form needs you', 'timed-out', /Timed out.*new link/s],
+  ] as const;
+  for (const [subject, title, ending, said] of cases) {
+    bank.handOff({ ...xScreen, subject, message: '<b>Its words</b>' });
+    const link = server.handoffLink('my bank')!;
+    expect(link).toContain('/watches/my%20bank/live/?token=');
+    expect((await fetch(link.replace('my%20bank', 'shop'))).status).toBe(401);
+    await page.goto(link);
+    await expect(page.getByRole('status')).toContainText(
+      new RegExp(`${title} · my bank.*<b>Its words</b>.*then carries on`, 's'),
+    );
+    bank.endHandOff(ending);
+    await expect(page.getByRole('status')).toContainText(said);
+    // As a phone does that comes back to the tab later.
+    expect((await page.reload())!.status()).toBe(401);
+    await expect(page.getByRole('main')).toContainText(said);
+  }
+
+  await page.goto(shopLink);
+  await expect(page.getByRole('timer')).toHaveText(/min.* left/);
+  expect(await axeFindings(page)).toEqual([]);
+  await server.close();
+  await expect(page.getByRole('heading')).toHaveText('Stopped');
+});
+
 test('a screen that cannot be opened ends the view, not the server', async ({ status, watch, xScreen, page }) => {
   const server = await status(LIVE);
   watch.handOff({ ...xScreen, xauthority: '/dev/null' });
-  await page.goto(server.handoffLink()!);
+  await page.goto(server.handoffLink('example.com')!);
   await expect(page.getByRole('button', { name: 'Connect again' })).toBeVisible();
   expect((await ask(server.url, '/healthz')).status).toBe(200);
 });
 
 test('no link is given when there is nothing to show', async ({ status, watch }) => {
   watch.handOff({ display: ':unused' });
-  expect((await status()).handoffLink()).toBeUndefined();
+  expect((await status()).handoffLink('example.com')).toBeUndefined();
   const headless = await status({ ...LIVE, BROWSER_HEADLESS: 'true' });
-  expect(headless.handoffLink()).toBeUndefined();
+  expect(headless.handoffLink('example.com')).toBeUndefined();
   expect(headless.note).toContain('BROWSER_HEADLESS');
 });
 

@@ -7,7 +7,7 @@ const PRESS = `<form method="post" action="/api/pause"></form><script type="modu
   await fetch('/api/pause', { method: 'POST' }).catch(() => {});
   const frame = document.body.appendChild(Object.assign(document.createElement('iframe'), { src: '/' }));
   await new Promise((resolve) => frame.addEventListener('load', resolve));
-  window.framed = frame.contentDocument?.querySelector('#pause') ?? null;
+  window.framed = frame.contentDocument?.querySelector('#page') ?? null;
   window.opened = open('/');
   document.addEventListener('securitypolicyviolation', (event) => (document.title = event.violatedDirective));
   document.forms[0].submit();

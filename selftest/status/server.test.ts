@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { UsageError } from '../../common/usage-error.js';
 import { ROOT, RUN_SCRIPT, startProcess } from '../support/process.js';
 import { ask, test, TOKEN } from './status-test.js';
+import { pass } from './watch-double.js';
 
 test('without STATUS_PORT, a second watch gets a port of its own', async ({ status }) => {
   const [first, second] = [await status({ STATUS_PORT: '' }), await status({ STATUS_PORT: '' })];
@@ -35,8 +36,9 @@ test('/metrics tells the state, and leaves out what is not known', async ({ stat
   const { url } = await status();
   expect((await ask(url, '/metrics')).body).not.toMatch(/loginwatch_up|NaN/);
 
+  const steps = [200, 300].map((durationMs) => ({ name: 'Say "hi"', durationMs }));
   watch.record();
-  watch.record({ verdict: 'rejected', durationMs: 1500 });
+  watch.record({ verdict: 'rejected', durationMs: 1500, steps });
   watch.set({ downSince: '2026-01-01T00:00:00.000Z', undelivered: 2 });
   const { body, headers } = await ask(url, '/metrics');
   expect(headers['content-type']).toContain('version=0.0.4');
@@ -49,17 +51,49 @@ test('/metrics tells the state, and leaves out what is not known', async ({ stat
       'loginwatch_last_attempt_duration_seconds 1.5',
       'loginwatch_down_since_timestamp_seconds 1767225600',
       'loginwatch_alerts_undelivered 2',
+      'loginwatch_last_login_duration_seconds 0.5',
+      'loginwatch_last_step_duration_seconds{step="Say \\"hi\\""} 0.5',
+      'loginwatch_vision_calls_total 0',
+      '# TYPE loginwatch_attempts_total counter',
     ]),
   );
 });
 
-test('the server follows the watch only while someone is looking', async ({ status, watch }) => {
+test('with a folder, every metric names its watch', async ({ status, login, watches }) => {
+  login('shop').record(pass(2000));
+  login('bank').record();
+  watches.badFiles = [{ name: 'mail', problem: 'LOGIN_URL is missing.' }];
+  const { body } = await ask((await status({}, true)).url, '/metrics');
+  const samples = body.split('\n').filter((line) => line.startsWith('loginwatch_'));
+  expect(samples.filter((line) => !line.includes('{watch="'))).toEqual([]);
+  expect(samples).toEqual(
+    expect.arrayContaining([
+      'loginwatch_up{watch="shop"} 1',
+      'loginwatch_up{watch="bank"} 0',
+      'loginwatch_last_step_duration_seconds{watch="shop",step="Submit"} 1.5',
+      'loginwatch_settings_invalid{watch="mail"} 1',
+    ]),
+  );
+});
+
+test('/api/status keeps the fields that were released', async ({ status, watch }) => {
+  watch.record();
+  const view = JSON.parse((await ask((await status()).url, '/api/status')).body);
+  const released = `now site finished paused verdict attempts downSince nextAt undelivered canTrustPassword running history
+    hasChannels deliveries vision settings`;
+  expect(Object.keys(view)).toEqual(expect.arrayContaining(released.split(/\s+/)));
+  expect(Object.keys(view.history[0]).join(' ')).toBe(
+    'number verdict reason message hints startedAt durationMs report screenshot trace',
+  );
+});
+
+test('the server follows the watch only while someone is looking', async ({ status, watches }) => {
   const { url } = await status();
-  expect(watch.listeners.size).toBe(0);
+  expect(watches.listeners.size).toBe(0);
   const events = await fetch(`${url}/api/events`);
-  expect(watch.listeners.size).toBe(1);
+  expect(watches.listeners.size).toBe(1);
   await events.body!.cancel();
-  await expect.poll(() => watch.listeners.size).toBe(0);
+  await expect.poll(() => watches.listeners.size).toBe(0);
 });
 
 test('ws and prom-client are loaded only when they are first needed', async ({ folder }) => {
@@ -67,10 +101,11 @@ test('ws and prom-client are loaded only when they are first needed', async ({ f
     import { once } from 'node:events';
     import { get } from 'node:http';
     import { createRequire } from 'node:module';
-    import { loadGeneralSettings } from './common/settings/load.ts';
-    import { WatchDouble } from './selftest/status/watch-double.ts';
+    import { settingsIn, WatchSetDouble } from './selftest/status/watch-double.ts';
     import { startStatusServer } from './status/server.ts';
-    const server = await startStatusServer({ settings: loadGeneralSettings({ envFile: false }), watch: new WatchDouble() });
+    const watches = new WatchSetDouble();
+    watches.add('example.com', process.env.WATCH_DIR);
+    const server = await startStatusServer({ settings: settingsIn(process.env.WATCH_DIR, process.env), watches });
     const files = () => Object.keys(createRequire(import.meta.url).cache).join();
     const upgrade = { connection: 'upgrade', upgrade: 'websocket' };
     for (const [path, headers] of [['/api/status'], ['/metrics'], ['/live/socket', upgrade]]) {

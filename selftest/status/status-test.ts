@@ -1,31 +1,54 @@
+import { AxeBuilder } from '@axe-core/playwright';
+import type { Page } from '@playwright/test';
 import { once } from 'node:events';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { request, type IncomingMessage } from 'node:http';
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { loadSettings } from '../../common/settings/load.js';
 import { startStatusServer, type StatusServer } from '../../status/server.js';
 import { test as base } from '../support/test.js';
-import { WatchDouble } from './watch-double.js';
+import { settingsIn, WatchSetDouble, type WatchDouble } from './watch-double.js';
 
 export const TOKEN = 'a-token-for-the-status-page';
-export const PASSWORD = 'correct-horse-battery';
 
-/** `status` starts a server in this process, for `watch`, with `folder` as its WATCH_DIR. */
-export const test = base.extend<{ watch: WatchDouble; status: (env?: NodeJS.ProcessEnv) => Promise<StatusServer> }>({
-  watch: ({}, use) => use(new WatchDouble()),
+interface Fixtures {
+  watches: WatchSetDouble;
+  /** The one login, whose WATCH_DIR is `folder`. */
+  watch: WatchDouble;
+  /** Adds a login as a folder of env files would. */
+  login: (name: string) => WatchDouble;
+  /** Starts a server in this process. It serves `watch`, or with `many` an overview of the logins. */
+  status: (env?: NodeJS.ProcessEnv, many?: boolean) => Promise<StatusServer>;
+}
 
-  status: async ({ folder, watch }, use) => {
+export const test = base.extend<Fixtures>({
+  watches: ({}, use) => use(new WatchSetDouble()),
+  watch: ({ watches, folder }, use) => use(watches.add('example.com', folder)),
+  login: ({ watches, folder }, use) => use((name) => watches.add(name, join(folder, encodeURIComponent(name)))),
+
+  status: async ({ folder, watches }, use) => {
     const servers: StatusServer[] = [];
-    const defaults = { LOGIN_URL: 'https://example.com/login', LOGIN_PASSWORD: PASSWORD, STATUS_PORT: '0' };
-    await use(async (env) => {
-      const settings = loadSettings({ env: { ...defaults, WATCH_DIR: folder, ...env }, envFile: false });
-      servers.push(await startStatusServer({ settings, watch }));
+    await use(async (env, many = false) => {
+      const settings = settingsIn(folder, env);
+      if (!many) (watches.list()[0] ?? watches.add('example.com', folder)).settings = settings;
+      servers.push(await startStatusServer({ settings, watches, many }));
       return servers.at(-1)!;
     });
     await Promise.all(servers.map((server) => server.close()));
   },
 });
+
+/** What axe finds wrong with the page, in the light and in the dark. */
+export async function axeFindings(page: Page) {
+  const findings = [];
+  for (const colorScheme of ['light', 'dark'] as const) {
+    await page.emulateMedia({ colorScheme });
+    const axe = new AxeBuilder({ page }).options({ rules: { 'target-size': { enabled: true } } });
+    const { violations } = await (colorScheme === 'dark' ? axe.withRules('color-contrast') : axe).analyze();
+    findings.push(...violations.map(({ id, nodes }) => `${colorScheme} ${id}: ${nodes.map(({ html }) => html)}`));
+  }
+  return findings;
+}
 
 /** Unlike fetch, sends the path and the Host header exactly as given. */
 export async function ask(url: string, path: string, headers: Record<string, string> = {}, method = 'GET') {

@@ -1,62 +1,102 @@
 import type { Attempt } from '../../common/attempt.js';
-import type { WatchControl } from '../../scheduler/control.js';
-import type { WatchStatus } from '../../scheduler/policy/status.js';
+import { loadSettings } from '../../common/settings/load.js';
+import type { WatchControl, WatchSet } from '../../scheduler/control.js';
+import type { RunningAttempt, WatchStatus } from '../../scheduler/policy/status.js';
+import { appendHistory } from '../../scheduler/store/history.js';
 
-/** A watch that a test moves by hand. */
-export class WatchDouble implements WatchControl {
-  readonly pressed: string[] = [];
-  readonly listeners = new Set<() => void>();
-  stalled = false;
-  #snapshot: WatchStatus = {
-    site: 'example.com',
-    finished: false,
-    paused: false,
-    verdict: null,
-    attempts: 0,
-    downSince: null,
-    nextAt: null,
-    undelivered: 0,
-    rejections: 0,
-    passwordTrusted: false,
-    totals: { up: 0, down: 0, rejected: 0, challenged: 0, unclear: 0, error: 0 },
-    history: [],
-    outbox: [],
-    running: null,
-  };
+export const PASSWORD = 'correct-horse-battery';
 
-  status = () => structuredClone(this.#snapshot);
-  healthy = () => !this.stalled;
-  checkNow = () => this.#press('checkNow', {}, false);
-  pause = () => this.#press('pause', { paused: true });
-  resume = () => this.#press('resume', { paused: false });
-  trustPassword = () => this.#press('trustPassword', { passwordTrusted: true });
+export function settingsIn(folder: string, env: NodeJS.ProcessEnv = {}) {
+  const defaults = { LOGIN_URL: 'https://example.com/login', LOGIN_PASSWORD: PASSWORD, STATUS_PORT: '0' };
+  return loadSettings({ env: { ...defaults, WATCH_DIR: folder, ...env }, envFile: false });
+}
 
-  subscribe(listener: () => void) {
+/** Watches that a test moves by hand. */
+export class WatchSetDouble implements WatchSet {
+  readonly listeners = new Set<(name: string) => void>();
+  readonly #watches = new Map<string, WatchDouble>();
+  badFiles: { name: string; problem: string }[] = [];
+  behind = 0;
+
+  list = () => [...this.#watches.values()];
+  get = (name: string) => this.#watches.get(name);
+  problems = () => this.badFiles;
+  healthy = () => this.list().every((watch) => watch.healthy());
+  behindMs = () => this.behind;
+  changed = (name: string) => this.listeners.forEach((listener) => listener(name));
+
+  subscribe(listener: (name: string) => void) {
     this.listeners.add(listener);
     return () => void this.listeners.delete(listener);
   }
 
+  add(name: string, folder: string) {
+    const watch = new WatchDouble(name, settingsIn(folder), this);
+    this.#watches.set(name, watch);
+    this.changed(name);
+    return watch;
+  }
+
+  remove(name: string) {
+    this.#watches.delete(name);
+    this.changed(name);
+  }
+}
+
+export class WatchDouble implements WatchControl {
+  readonly pressed: string[] = [];
+  stalled = false;
+  readonly #status = structuredClone(STATUS);
+
+  constructor(
+    readonly name: string,
+    public settings: WatchControl['settings'],
+    readonly owner: WatchSetDouble,
+  ) {}
+
+  status = () => ({ ...this.#status, name: this.name });
+  subscribe = (listener: () => void) => this.owner.subscribe(listener);
+  healthy = () => !this.stalled;
+  checkNow = () => this.#press('checkNow', {}, false);
+  pause = (forMs?: number) => this.#press(forMs ? `pause ${forMs}` : 'pause', { paused: true, canResume: true });
+  resume = () => this.#press('resume', { paused: false, canResume: false });
+  trustPassword = () => this.#press('trustPassword', { trusted: true, canTrust: false });
+  distrustPassword = () => this.#press('distrustPassword', { trusted: false, canTrust: true });
+  requestHandoff = () => this.#press('requestHandoff', { canRequestHandoff: false });
+
   set(change: Partial<WatchStatus>) {
-    Object.assign(this.#snapshot, change);
-    for (const listener of this.listeners) listener();
+    Object.assign(this.#status, change);
+    this.owner.changed(this.name);
   }
 
-  record(fields: Partial<Attempt> = {}) {
-    const { attempts, history, totals } = this.#snapshot;
-    const attempt = { ...ATTEMPT, startedAt: new Date().toISOString(), ...fields, number: attempts + 1 };
-    this.set({
-      verdict: attempt.verdict,
-      attempts: attempt.number,
-      history: [...history, attempt],
-      totals: { ...totals, [attempt.verdict]: totals[attempt.verdict] + 1 },
-      running: null,
-    });
+  /** Finishes one attempt, or several, and stores them in the history. */
+  record(...all: Partial<Attempt>[]) {
+    const { attempts, history, totals } = this.#status;
+    const added = (all.length ? all : [{}]).map((fields, index) => ({
+      ...ATTEMPT,
+      startedAt: new Date().toISOString(),
+      ...fields,
+      number: attempts + index + 1,
+    }));
+    for (const { verdict } of added) totals[verdict]++;
+    appendHistory(this.settings.WATCH_DIR, ...added);
+    const { verdict, number } = added.at(-1)!;
+    this.set({ verdict, attempts: number, history: [...history, ...added].slice(-60), running: null });
   }
 
-  handOff(screen: { display?: string; xauthority?: string }) {
+  run(fields: Partial<RunningAttempt> = {}) {
+    const startedAt = new Date().toISOString();
+    const number = this.#status.attempts + 1;
+    this.set({ running: { number, startedAt, steps: [], handoff: null, handoffEnding: null, ...fields } });
+  }
+
+  handOff(fields: Partial<RunningAttempt['handoff']>) {
     const asked = { reason: 'human-check', message: 'The human check wants a person.', waitMs: 180_000 };
-    const handoff = { type: 'handoff-start' as const, ...asked, ...screen };
-    this.set({ running: { number: 1, startedAt: new Date().toISOString(), steps: [], handoff } });
+    this.run({ handoff: { type: 'handoff-start', subject: 'check', ...asked, ...fields } });
+  }
+
+  endHandOff(handoffEnding: RunningAttempt['handoffEnding']) {
+    this.set({ running: { ...this.#status.running!, handoff: null, handoffEnding } });
   }
 
   #press(name: string, change: Partial<WatchStatus>, accepted = true) {
@@ -66,9 +106,22 @@ export class WatchDouble implements WatchControl {
   }
 }
 
-const ATTEMPT = {
+export function fromNow(ms: number) {
+  return new Date(Date.now() + ms).toISOString();
+}
+
+/** An attempt that signed in, whose steps took `ms`. */
+export function pass(ms = 2000, fields: Partial<Attempt> = {}): Partial<Attempt> {
+  const steps = [
+    { name: 'Open the login page', durationMs: ms * 0.25 },
+    { name: 'Submit', durationMs: ms * 0.75 },
+  ];
+  return { verdict: 'up', reason: 'signed-in', message: 'Signed in.', durationMs: ms + 900, steps, ...fields };
+}
+
+const ATTEMPT: Omit<Attempt, 'startedAt'> = {
   verdict: 'down',
-  reason: 'server-error',
+  reason: 'http-502',
   message: 'The site answered 502.',
   submitted: false,
   reached: 'nothing',
@@ -76,4 +129,42 @@ const ATTEMPT = {
   durationMs: 2900,
   steps: [],
   reportDir: null,
-} satisfies Partial<Attempt>;
+};
+
+const STATUS: WatchStatus = {
+  name: '',
+  site: 'example.com',
+  url: 'https://example.com/login',
+  verdict: null,
+  attempts: 0,
+  totals: { up: 0, down: 0, rejected: 0, challenged: 0, unclear: 0, error: 0 },
+  history: [],
+  outbox: [],
+  undelivered: 0,
+  downSince: null,
+  lastOutage: null,
+  unwatched: [],
+  nextAt: null,
+  running: null,
+  finishing: false,
+  finished: false,
+  ending: null,
+  paused: false,
+  pausedUntil: null,
+  checkRequested: false,
+  queued: false,
+  held: null,
+  wait: null,
+  offline: false,
+  slow: false,
+  quiet: false,
+  saved: true,
+  rejections: 0,
+  rejectionLimit: 3,
+  proven: false,
+  trusted: false,
+  passwordTrusted: false,
+  canTrust: false,
+  canResume: false,
+  canRequestHandoff: false,
+};

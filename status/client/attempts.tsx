@@ -9,7 +9,7 @@ const ROWS = 5;
 /** A cell is never narrower, so that a finger can hit it. */
 const CELL_PX = 28;
 
-export function Attempts({ view: { history, finishing } }: { view: LoginView }) {
+export function Attempts({ view: { history, finishing, stopped } }: { view: LoginView }) {
   const [expanded, setExpanded] = useState(location.hash !== '');
   const rows = (expanded ? history : history.slice(-ROWS)).toReversed();
   const verdicts = history.map(({ verdict }) => verdict);
@@ -25,9 +25,14 @@ export function Attempts({ view: { history, finishing } }: { view: LoginView }) 
   return (
     <Card title="Attempts" aside={legend}>
       <Timeline history={history} onOpen={() => setExpanded(true)} />
+      {stopped !== null && (
+        <p class="faint">
+          The watch no longer serves its reports. <code>loginwatch report</code> opens the latest.
+        </p>
+      )}
       <ol id="attempts" class="list" aria-label="Attempts">
         {rows.map((attempt, index) => (
-          <Row key={attempt.number} attempt={attempt} writing={finishing && index === 0} />
+          <Row key={attempt.number} attempt={attempt} writing={finishing && index === 0} served={stopped === null} />
         ))}
       </ol>
       {history.length > ROWS && (
@@ -98,7 +103,7 @@ function Timeline({ history, onOpen }: { history: Attempt[]; onOpen: () => void 
   );
 }
 
-function Row({ attempt, writing }: { attempt: Attempt; writing: boolean }) {
+function Row({ attempt, writing, served }: { attempt: Attempt; writing: boolean; served: boolean }) {
   const { number, verdict, reason, message, startedAt, durationMs, screenshot, report, trace } = attempt;
   const links = Object.entries({ Screenshot: screenshot, Report: report, Trace: trace && traceAddress(trace) }).flatMap(
     ([name, href]) =>
@@ -110,10 +115,18 @@ function Row({ attempt, writing }: { attempt: Attempt; writing: boolean }) {
         []
       ),
   );
+  const kept = served ? links : 'Report kept';
   return (
     <li id={`attempt-${number}`} data-tone={verdict} tabIndex={-1}>
       <div class="thumbnail">
-        {screenshot && <img src={screenshot} alt={`The page at the end of attempt ${number}`} loading="lazy" />}
+        {screenshot && (
+          <img
+            src={screenshot}
+            alt={`The page at the end of attempt ${number}`}
+            loading="lazy"
+            onError={({ currentTarget }) => (currentTarget.hidden = true)}
+          />
+        )}
       </div>
       <div>
         <p class="row">
@@ -126,7 +139,7 @@ function Row({ attempt, writing }: { attempt: Attempt; writing: boolean }) {
         </p>
         <p>{message}</p>
       </div>
-      <p class="links faint">{links.length > 0 ? links : writing ? 'Writing the report…' : 'No report kept'}</p>
+      <p class="links faint">{links.length > 0 ? kept : writing ? 'Writing the report…' : 'No report kept'}</p>
     </li>
   );
 }
