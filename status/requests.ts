@@ -6,6 +6,8 @@ import { HEADERS, HttpError, redirect, send, sendLocked, setHeaders } from './re
 import { folderRoutes, loginRoutes, serverRoutes, type Routes, type Services } from './routes.js';
 import { isOpenedWithToken, redirectToUnlock, sendTokenForm, topFrom, unlock, UNLOCK_PATH } from './token-form.js';
 
+const EXPIRED = 'It works only while the browser waits for you. The status page can send you a new link.';
+
 export function loginPath(name: string): string {
   return `/watches/${encodeURIComponent(name)}`;
 }
@@ -37,8 +39,10 @@ async function answer(services: Services, request: IncomingMessage, response: Se
   const { access, live } = services;
   const { url, path, base, rest, find } = addressOf(services, request);
   // A page's relative links need the slash.
-  if (rest === '')
-    return redirect(response, 308, `${base ? `./${base.replace(/.*\//, '')}` : url.pathname}/${url.search}`);
+  if (rest === '') {
+    redirect(response, 308, `${base ? `./${base.replace(/.*\//, '')}` : url.pathname}/${url.search}`);
+    return;
+  }
   if (path === UNLOCK_PATH) return unlock(request, response, url, access);
 
   const watch = find();
@@ -53,7 +57,10 @@ async function answer(services: Services, request: IncomingMessage, response: Se
     }
     // The top page and a guest's live view take the token out of their own address.
     const staysHere = admitted && (path === '/' || guest?.is(url.searchParams.get('token') ?? ''));
-    if (!staysHere && isOpenedWithToken(request, url)) return redirectToUnlock(response, path, url);
+    if (!staysHere && isOpenedWithToken(request, url)) {
+      redirectToUnlock(response, path, url);
+      return;
+    }
     if (!admitted) return sendTokenForm(response, path, url);
     if (admitted.cookie) response.setHeader('set-cookie', admitted.cookie);
   }
@@ -72,8 +79,6 @@ async function answer(services: Services, request: IncomingMessage, response: Se
   if (base) throw new HttpError(404, 'No login of that name is being watched.');
   throw new HttpError(503, 'The watch is starting. Try again in a moment.');
 }
-
-const EXPIRED = 'It works only while the browser waits for you. The status page can send you a new link.';
 
 async function connect(services: Services, request: IncomingMessage, socket: Duplex, head: Buffer): Promise<void> {
   const { access, live } = services;

@@ -188,11 +188,9 @@ test('a standing monitor shows uptime, login time and incidents, also by keyboar
   await page.reload();
   const firstReport = page.getByRole('link', { name: 'Report' }).first();
   await expect(firstReport).toBeVisible();
-  let presses = 0;
-  for (; presses < 20 && !(await firstReport.evaluate((link) => link.matches(':focus'))); presses++) {
-    await page.keyboard.press('Tab');
-  }
-  expect(presses).toBeLessThanOrEqual(11);
+  // The site, four buttons, two charts with a choice of period, and the timeline come first.
+  for (let stop = 0; stop < 11; stop++) await page.keyboard.press('Tab');
+  await expect(firstReport).toBeFocused();
   await page.keyboard.press('Shift+Tab');
   for (let step = 0; step < 9; step++) await page.keyboard.press('ArrowLeft');
   await page.keyboard.press('Enter');
@@ -211,7 +209,7 @@ test('deliveries, vision use and settings are shown without secrets', async ({ p
   await expect(page.getByLabel('Alerts').getByRole('listitem')).toHaveText([/pending.*ntfy.*503/, /delivered/]);
   await expect(page.getByRole('region', { name: 'Vision' }).getByRole('definition')).toHaveText(['0 of 50', '0', '3']);
   await page.getByRole('heading', { name: 'Settings' }).click();
-  await expect(page.getByRole('listitem').filter({ hasText: 'LOGIN_PASSWORD' })).toContainText('[secret]');
+  await expect(page.getByText('LOGIN_PASSWORD[secret]')).toBeVisible();
   expect(await page.content()).not.toMatch(new RegExp(`${PASSWORD}|my-topic|sk-mine|hand-off-token`));
 });
 

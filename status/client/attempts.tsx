@@ -14,7 +14,8 @@ export function Attempts({ view: { history, finishing, stopped } }: { view: Logi
   const rows = (expanded ? history : history.slice(-ROWS)).toReversed();
   const verdicts = history.map(({ verdict }) => verdict);
   const legend = (
-    <ul class="row faint small" aria-label={`The latest ${history.length}`}>
+    <ul class="row faint small">
+      {(history[0]?.number ?? 1) > 1 && <li>Latest {history.length}:</li>}
       {[...new Set(verdicts)].map((verdict) => (
         <li class="dot" data-tone={verdict}>
           {verdicts.filter((other) => other === verdict).length} {verdict}

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
-import { seconds } from './format.js';
+import { SECOND } from '../../common/duration.js';
 import type { Tone } from './parts.js';
 
 /** A day with less uptime is red, and one with more but not all is amber. */
@@ -31,9 +31,9 @@ export function TimeChart({
   points: { ms: number | null; failed: boolean }[];
   slowMs: number | null;
 }) {
-  const longest = Math.max(1000, slowMs ?? 0, ...points.map(({ ms }) => ms ?? 0));
+  const longest = Math.max(SECOND, slowMs ?? 0, ...points.map(({ ms }) => ms ?? 0));
   // An even number of seconds, so that the middle line is at a whole one.
-  const top = Math.ceil((longest * 1.05) / 2000) * 2000;
+  const top = Math.ceil((longest * 1.05) / (2 * SECOND)) * 2 * SECOND;
   const y = (ms: number) => (100 - (100 * ms) / top).toFixed(1);
   const runs: { x: number; ms: number }[][] = [];
   for (const [index, { ms }] of points.entries()) {
@@ -58,8 +58,16 @@ export function TimeChart({
         />
         {slowMs !== null && <path class="slow" d={`M0 ${y(slowMs)}H${points.length}`} />}
       </svg>
-      <span class="faint small">{seconds(top)}</span>
-      <span class="faint small">{seconds(top / 2)}</span>
+      {[top, top / 2, 0].map((ms) => (
+        <span class="faint small" style={{ top: `${y(ms)}%` }}>
+          {ms / SECOND} s
+        </span>
+      ))}
+      {slowMs !== null && (
+        <span class="slow-label small" style={{ top: `${y(slowMs)}%` }}>
+          slow
+        </span>
+      )}
     </div>
   );
 }

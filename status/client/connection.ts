@@ -78,6 +78,7 @@ function follow(update: (change: Partial<Connection & { view: View }>) => void):
       reconnectIn(RECONNECT_MS, 'lost');
     });
   };
+  update({ state: 'connecting' });
   connect();
   return () => {
     clearTimeout(timer);

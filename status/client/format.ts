@@ -4,12 +4,16 @@ export function seconds(ms: number): string {
   return `${(ms / SECOND).toFixed(1)} s`;
 }
 
-/** The viewer's local time, with the date unless it is today. */
-export function time(when: string | number): string {
+/** The viewer's local time, with the date unless it is that of `known`. */
+export function time(when: string | number, known: string | number = Date.now()): string {
   const date = new Date(when);
   const clock = date.toLocaleTimeString([], { timeStyle: 'short' });
-  if (date.toDateString() === new Date().toDateString()) return clock;
+  if (date.toDateString() === new Date(known).toDateString()) return clock;
   return `${date.toLocaleDateString([], { month: 'short', day: 'numeric' })}, ${clock}`;
+}
+
+export function timeRange(from: string, to: string): string {
+  return `${time(from)} to ${time(to, from)}`;
 }
 
 /** One of the history's UTC days. */

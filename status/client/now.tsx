@@ -4,7 +4,7 @@ import { WAITING } from '../handoff-text.js';
 import type { LoginView } from '../login-view.js';
 import { Buttons } from './buttons.js';
 import { isHeard, useNow, type Connection } from './connection.js';
-import { seconds, time } from './format.js';
+import { seconds, time, timeRange } from './format.js';
 import { Fact, Notice, ProcessNotice, useTab } from './parts.js';
 
 const HEADLINES: Record<Verdict, string> = {
@@ -82,7 +82,7 @@ function Notices({ view }: { view: LoginView }) {
       )}
       {held && (
         <Notice tone="challenged" title="It waits for your answer.">
-          {held.text}
+          {held.text} {wait && !held.text.includes(wait) && wait}
         </Notice>
       )}
       {!held && !ending && wait && (
@@ -105,7 +105,7 @@ function Notices({ view }: { view: LoginView }) {
       {view.quiet && <Notice tone="none" title="This is a maintenance window (WATCH_QUIET)." />}
       {gap && gap.to > since && (
         <Notice tone="none" title="Not watched">
-          from {time(gap.from)} to {time(gap.to)}: {UNWATCHED[gap.cause]}.
+          from {timeRange(gap.from, gap.to)}: {UNWATCHED[gap.cause]}.
         </Notice>
       )}
     </>
@@ -125,7 +125,7 @@ function Facts({ view, connection }: Props) {
         </Fact>
       ) : (
         lastOutage && (
-          <Fact name="Last outage" note={`${time(lastOutage.from)} to ${time(lastOutage.to)}`}>
+          <Fact name="Last outage" note={timeRange(lastOutage.from, lastOutage.to)}>
             {formatDuration(Date.parse(lastOutage.to) - Date.parse(lastOutage.from))}
           </Fact>
         )

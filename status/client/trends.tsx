@@ -3,7 +3,7 @@ import { formatDuration } from '../../common/duration.js';
 import type { LoginView } from '../login-view.js';
 import { Bars, dayTone, Explorer, TimeChart } from './charts.js';
 import { useNow, type Connection } from './connection.js';
-import { count, dayName, percent, seconds, time } from './format.js';
+import { count, dayName, percent, seconds, time, timeRange } from './format.js';
 import { Card, Choice, Fact } from './parts.js';
 
 type Trends = NonNullable<LoginView['trends']>;
@@ -18,7 +18,7 @@ export function Uptime({ trends: { uptime, days } }: { trends: Trends }) {
   });
   return (
     <Card title="Uptime">
-      <dl class="facts">
+      <dl class="facts periods">
         <Fact name="24 hours">{percent(uptime.day)}</Fact>
         <Fact name="7 days">{percent(uptime.week)}</Fact>
         <Fact name="30 days">{percent(uptime.month)}</Fact>
@@ -94,7 +94,7 @@ export function Incidents({ incidents, connection }: { incidents: Trends['incide
                 <p class="row">
                   <b>{formatDuration((endedAt ? Date.parse(endedAt) : now) - Date.parse(startedAt))}</b>
                   <span class="faint small">
-                    {endedAt ? `${time(startedAt)} to ${time(endedAt)}` : `since ${time(startedAt)}, still going on`} ·{' '}
+                    {endedAt ? timeRange(startedAt, endedAt) : `since ${time(startedAt)}, still going on`} ·{' '}
                     {count(attempts, 'attempt')}
                   </span>
                 </p>
