@@ -184,6 +184,7 @@ test('a standing monitor shows uptime, login time and incidents, also by keyboar
   await expect(chart).toHaveValue('0');
   await page.getByRole('button', { name: '90 days' }).click();
   await expect(page.getByRole('slider', { name: 'Login time over 90 days' })).toHaveValue('89');
+  expect(await axeFindings(page)).toEqual([]);
 
   await page.reload();
   const firstReport = page.getByRole('link', { name: 'Report' }).first();
@@ -195,7 +196,6 @@ test('a standing monitor shows uptime, login time and incidents, also by keyboar
   for (let step = 0; step < 9; step++) await page.keyboard.press('ArrowLeft');
   await page.keyboard.press('Enter');
   await expect(page.locator('#attempt-55')).toBeFocused();
-  expect(await axeFindings(page)).toEqual([]);
 });
 
 test('deliveries, vision use and settings are shown without secrets', async ({ page, status, watch, folder }) => {
