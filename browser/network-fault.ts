@@ -1,9 +1,14 @@
+import { SECOND } from '../common/duration.js';
 import { canConnect, type HttpError } from '../common/http.js';
 import { proxyFor } from '../common/network.js';
 import type { GeneralSettings } from '../common/settings/schema.js';
-import { outcome, type Outcome } from '../common/verdict.js';
+import { outcome, type Outcome, type Reason } from '../common/verdict.js';
+import { within } from '../common/wait.js';
 import { usesTunnel } from './open.js';
 
+/** The tunnel reports a certificate that it does not trust with a 503 page of its own. */
+const AMBIGUOUS: Reason[] = ['proxy', 'no-connection', 'http-503'];
+const PATIENCE = 5 * SECOND;
 const PROXY = 'HTTPS_PROXY or HTTP_PROXY';
 
 /** By the code of Node's error. The first that matches counts. */
@@ -14,11 +19,14 @@ const PROXY_FAULTS: Fault[] = [
   [/^(ECONNREFUSED|ENOTFOUND)/, `Start the proxy, or correct ${PROXY}.`],
 ];
 const TLS_FAULTS: Fault[] = [
-  [/ALERT.*(CERTIFICATE|UNKNOWN_CA)/, 'Set TLS_CLIENT_CERT and TLS_CLIENT_KEY to a certificate that the site accepts.'],
+  [
+    /ALERT.*(CERTIFICATE|UNKNOWN_CA)/,
+    'Set TLS_CLIENT_CERT_FILE and TLS_CLIENT_KEY_FILE to a certificate that the site accepts.',
+  ],
   [/ALTNAME/, "Use the name on the site's certificate in LOGIN_URL."],
   // Its owner will renew it.
   [/CERT_HAS_EXPIRED|CERT_NOT_YET_VALID/],
-  [/CERT|SIGNATURE/, "If the site has a private authority, put that authority's certificate in TLS_CA."],
+  [/CERT|SIGNATURE/, 'If the site has a private authority, set TLS_CA_FILE to its certificate.'],
 ];
 
 type Fault = [code: RegExp, cure?: string];
@@ -32,27 +40,25 @@ export async function withNetworkCause(
   settings: GeneralSettings,
   address = settings.LOGIN_URL,
 ): Promise<Outcome> {
-  if (failure.verdict !== 'down' || !address) return failure;
+  if (!AMBIGUOUS.includes(failure.reason) || !address) return failure;
   const url = new URL(address);
   const isProxied = !settings.BROWSER_CDP_URL && !!proxyFor(url, settings.variables);
   const isTunnelled = usesTunnel(settings);
   if (!isProxied && !isTunnelled) return failure;
 
-  const error = await canConnect(
-    address,
-    isProxied ? settings.variables : { ...settings.variables, no_proxy: '*' },
-  ).then(
-    () => undefined,
-    (thrown: unknown) => thrown as HttpError,
-  );
+  const env = isProxied ? settings.variables : { ...settings.variables, no_proxy: '*' };
+  const asking = canConnect(address, env).catch((thrown: unknown) => thrown as HttpError);
+  const error = (await within(PATIENCE, asking)) as HttpError | undefined;
   const find = (faults: Fault[]) => faults.find(([code]) => code.test(error?.code ?? ''));
-  const because = `${error?.message ?? 'the connection failed'}.`;
+  const because = error?.message ?? 'the connection failed';
   const proxyFault = isProxied && find(PROXY_FAULTS);
   if (proxyFault)
     return outcome('down', 'proxy', `The proxy did not lead to ${url.host}: ${because}`, { cure: proxyFault[1] });
   // Chrome trusts more than Node does, so Node's word counts only where Node made the connection.
   const tlsFault = isTunnelled && find(TLS_FAULTS);
   if (tlsFault) return outcome('down', 'tls', `${url.host} was not opened: ${because}`, { cure: tlsFault[1] });
+  // A proxy that lets Node through may still refuse Chrome.
+  if (!error && failure.cure) return failure;
   // What Chrome blamed on the proxy or the tunnel is the site's own outage.
   return failure.reason === 'proxy'
     ? outcome('down', 'no-connection', `${url.host} did not answer: ${because}`)

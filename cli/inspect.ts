@@ -4,17 +4,18 @@ import { plainLine } from '../common/plain-text.js';
 import { loadGeneralSettings } from '../common/settings/load.js';
 import type { GeneralSettings } from '../common/settings/schema.js';
 import { withScheme } from '../common/url.js';
-import { launchChrome } from '../browser/launch.js';
+import { contextOptions, openBrowser } from '../browser/open.js';
 import { checkSelectors } from '../pages/form/selectors.js';
 import { inspectUrl, type FurtherField, type Inspection } from '../pages/inspect.js';
 import { EXIT } from './exit-codes.js';
 import type { Invocation } from './invocation.js';
 
 export async function run({ args, envFile, json }: Invocation): Promise<number> {
-  const settings = loadGeneralSettings({ envFile });
+  // Always in a browser of its own.
+  const settings = { ...loadGeneralSettings({ envFile }), BROWSER_CDP_URL: undefined };
   for (const warning of settings.warnings) console.error(warning);
   // Stealth is for human checks, which this command does not try to pass.
-  const browser = await launchChrome({ path: settings.BROWSER_PATH, headless: true, stealth: false });
+  const browser = await openBrowser(settings, { headless: true, stealth: false });
   let allLoaded = true;
   try {
     for (const url of args) {
@@ -60,7 +61,8 @@ function fieldLine({ label, kind, required, options }: FurtherField): string {
 
 /** In a context of its own, so that no page's cookies or hangs affect the next. */
 async function inspectAlone(browser: Browser, url: string, settings: GeneralSettings): Promise<Inspection> {
-  const context = await browser.newContext({ acceptDownloads: false });
+  const options = contextOptions(settings, URL.parse(withScheme(url))?.href);
+  const context = await browser.newContext({ ...options, acceptDownloads: false });
   try {
     const page = await context.newPage();
     await checkSelectors(page, settings);

@@ -6,6 +6,7 @@ import { SECOND } from '../../common/duration.js';
 import { canConnect, request, type HttpError } from '../../common/http.js';
 import type { GeneralSettings } from '../../common/settings/schema.js';
 import { outcome, type Outcome } from '../../common/verdict.js';
+import { networkFailure } from '../../pages/evidence/requests.js';
 import type { Finding } from './finding.js';
 
 const subject = 'site';
@@ -25,25 +26,25 @@ export async function checkSite(settings: GeneralSettings, browser: Browser | un
   const answer = browser
     ? await askChrome(browser, LOGIN_URL, settings)
     : await request(LOGIN_URL, { env: variables }).catch((error: unknown) =>
-        outcome('down', 'no-connection', `${host} does not answer: ${(error as HttpError).message}.`),
+        outcome('down', 'no-connection', `${host} does not answer: ${(error as HttpError).message}`),
       );
   if ('status' in answer)
     return [describeAnswer(host, answer), ...(browser ? await checkProbe(LOGIN_URL, settings) : [])];
   const advice = answer.cure ?? `Check LOGIN_URL, the network and any proxy. ${UNLESS_DOWN}`;
-  return [{ subject, state: 'problem', text: `${answer.message} ${advice}` }];
+  return [{ subject, state: 'problem', text: `${answer.message}. ${advice}` }];
 }
 
 async function askChrome(browser: Browser, address: string, settings: GeneralSettings): Promise<Answer | Outcome> {
   const context = await browser.newContext({ ...contextOptions(settings), javaScriptEnabled: false });
   const responses: Response[] = [];
-  let netError: string | undefined;
+  let netError = 'net::ERR_TIMED_OUT';
   try {
     const page = await context.newPage();
     // A 401 or an empty 404 fails the navigation, and is an answer all the same.
     page.on('response', (response) => response.request().isNavigationRequest() && responses.push(response));
     await page.goto(address, { waitUntil: 'commit', timeout: TIMEOUT });
   } catch (error) {
-    netError = networkErrorIn(error) ?? 'a time-out';
+    netError = networkErrorIn(error) ?? netError;
   } finally {
     await context.close();
   }
@@ -51,27 +52,15 @@ async function askChrome(browser: Browser, address: string, settings: GeneralSet
   const isRedirect = !!last && last.status() >= 300 && last.status() < 400;
   if (!last || isRedirect) {
     const failedAt = last ? new URL(last.headers().location ?? '', last.url()) : new URL(address);
-    return withNetworkCause(failureOf(failedAt.host, netError ?? 'a redirect'), settings, failedAt.href);
+    return withNetworkCause(networkFailure(netError, failedAt.href), settings, failedAt.href);
   }
   const answer = { status: last.status(), headers: last.headers() };
   // A proxy refuses with 407, and Playwright's tunnel with 503.
   if (![407, 503].includes(answer.status)) return answer;
-  const failure = outcome('down', `http-${answer.status}`, '');
+  const failure = outcome('down', answer.status === 407 ? 'proxy' : 'http-503', '');
   const cause = await withNetworkCause(failure, settings, last.url());
-  return cause === failure ? answer : cause;
+  return cause === failure || cause.reason === 'no-connection' ? answer : cause;
 }
-
-function failureOf(host: string, netError: string): Outcome {
-  const message = `Chrome cannot open ${host} (${netError}).`;
-  const cure = CURES.find(([pattern]) => pattern.test(netError))?.[1];
-  return outcome('down', /PROXY|TUNNEL|SOCKS/.test(netError) ? 'proxy' : 'no-connection', message, { cure });
-}
-
-const CURES: [RegExp, string][] = [
-  [/CLIENT_AUTH/, 'Set TLS_CLIENT_CERT and TLS_CLIENT_KEY to a certificate that the site accepts.'],
-  [/COMMON_NAME/, "Use the name on the site's certificate in LOGIN_URL."],
-  [/CERT_(AUTHORITY_)?INVALID/, "If the site has a private authority, put that authority's certificate in TLS_CA."],
-];
 
 function describeAnswer(host: string, { status, headers }: Answer): Finding {
   const answers = `${host} answers with status ${status}`;

@@ -10,7 +10,7 @@ const CHECK_THE_PROXY = 'Check HTTP_PROXY and HTTPS_PROXY, and the password in t
 const NETWORK_FAULTS: [pattern: RegExp, reason: Reason<'down'>, says: string, cure?: string][] = [
   [/INTERNET_DISCONNECTED/, 'offline', 'This machine is offline'],
   // The proxy answers so for a site that is down, too.
-  [/TUNNEL_CONNECTION_FAILED/, 'proxy', 'The proxy did not connect to the site'],
+  [/(TUNNEL|SOCKS)_CONNECTION_FAILED/, 'proxy', 'The proxy did not connect to the site'],
   [/PROXY|INVALID_AUTH_CREDENTIALS|TOO_MANY_RETRIES/, 'proxy', 'The proxy refused', CHECK_THE_PROXY],
   [/NAME_NOT_RESOLVED|NAME_RESOLUTION|DNS/, 'dns', 'The name did not resolve'],
   [/CLIENT_AUTH/, 'tls', 'The site wants a client certificate', 'Set TLS_CLIENT_CERT_FILE and TLS_CLIENT_KEY_FILE.'],

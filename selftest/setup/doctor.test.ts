@@ -3,7 +3,8 @@ import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from '../support/test.js';
 
-const findings = (stdout: string) => stdout.match(/^(ok|note|problem) +\w+/gm)?.map((line) => line.replace(/ +/, ' '));
+const findings = (stdout: string) =>
+  stdout.match(/^(ok|note|problem) +(?! |sandbox)\w+/gm)?.map((line) => line.replace(/ +/, ' '));
 
 test('passes a sound set-up, and sends no password, alert or heartbeat', async ({ cli, serve, folder }) => {
   const [site, receiver] = [await serve({ '*': 'Sign in' }), await serve({})];
@@ -16,7 +17,11 @@ test('passes a sound set-up, and sends no password, alert or heartbeat', async (
   const subjects = ['settings', 'browser', 'display', 'folder', 'site', 'alerts', 'heartbeat'];
   expect(findings(stdout)).toEqual(subjects.map((subject) => `ok ${subject}`));
   expect(code).toBe(0);
-  expect(site.requests).toMatchObject([{ method: 'GET', path: '/login' }]);
+  // Root never gets the sandbox. Whether another user does is up to the system.
+  expect(process.getuid?.() !== 0 || /^note +sandbox .*without its sandbox/m.test(stdout)).toBe(true);
+  expect(site.requests.filter(({ path }) => path !== '/favicon.ico')).toMatchObject([
+    { method: 'GET', path: '/login' },
+  ]);
   expect(stdout + JSON.stringify(site.requests)).not.toMatch(/hunter2|authorization/);
   expect(receiver.requests).toEqual([]);
   expect(readdirSync(folder)).toEqual([]);

@@ -51,7 +51,7 @@ test('Chrome and the probe cross the same networks, and doctor names the cure fo
   const DOWN = /^problem .*If the site is simply down/;
   const everywhere: [string, string, object, RegExp][] = [
     ['a private authority', direct(trusted), {}, OK],
-    ['an impostor that appends the trusted certificates', direct(impostor), {}, /^problem .*in TLS_CA\.$/],
+    ['an impostor that appends the trusted certificates', direct(impostor), {}, /^problem .*set TLS_CA_FILE/],
     ['a site that is down', direct(closed.port), {}, DOWN],
     ['a proxy', named(trusted), allowed, OK],
     ['loopback, past the proxy', direct(trusted), refused, OK],
@@ -81,7 +81,7 @@ test('Chrome and the probe cross the same networks, and doctor names the cure fo
       "an impostor, with a server's own certificate",
       direct(impostor),
       { TLS_CA: selfSigned.cert },
-      /^problem .*in TLS_CA\.$/,
+      /^problem .*set TLS_CA_FILE/,
     ],
   ];
 
@@ -110,16 +110,19 @@ test('an attempt signs in through a proxy with a client certificate, and keeps n
   const site = await serve(portal());
   const port = await overTls(site.port, { ...own, ca: authority.cert, requestCert: true });
   const proxy = await startProxy('me:0pen5');
-  const { code, lines, stderr } = await cli.run(['check', '--json'], {
+  const env = {
     ...ACCOUNT,
     LOGIN_URL: `https://shop.test:${port}/login`,
     HTTPS_PROXY: `http://me:0pen5@127.0.0.1:${proxy.port}`,
     TLS_CA_FILE: authority.certFile,
     TLS_CLIENT_CERT_FILE: client.certFile,
     TLS_CLIENT_KEY_FILE: client.keyFile,
-  });
+  };
+  const { code, lines, stderr } = await cli.run(['check', '--json'], env);
+  const untrusted = await cli.run(['check', '--json'], { ...env, TLS_CA_FILE: '' });
   proxy.close();
   expect({ code, lines }, stderr).toMatchObject({ code: 0, lines: [{ verdict: 'up' }] });
+  expect(untrusted.lines).toMatchObject([{ verdict: 'down', reason: 'tls', cure: expect.stringContaining('TLS_CA') }]);
   const secrets = [
     'me:0pen5',
     '"0pen5"',
