@@ -2,8 +2,8 @@
 const SHORT = 6;
 /** Letters and digits of a longer secret are taken as they are, which keeps the pattern of a token small. */
 const LONG = 64;
-/** A regular expression has a size limit, so a very long token is looked for in pieces. */
-export const PIECE = 256;
+/** A regular expression has a size limit, so a very long token is looked for in sections. */
+export const LONGEST_PATTERN = 256;
 
 /** What encoders put between characters: backslashes in any spelling, and the colours of a failed `expect`. */
 const NOISE = String.raw`(?:\\(?:u005[cC])?|%(?:25)*5[cC]|&#0*92;|&#[xX]0*5[cC];|&bsol;|\x1b\[[\d;]*m)*`;
@@ -22,13 +22,16 @@ const OTHER_SPELLINGS: Record<string, string> = {
 /** Patterns that between them find `secret` raw, URL-, form-, JSON- and HTML-encoded in any mix, and in base64 or hex. */
 export function secretPatterns(secret: string): RegExp[] {
   const characters = Array.from(secret);
-  if (characters.length > PIECE) {
-    const starts = Array.from({ length: Math.ceil(characters.length / PIECE) }, (_, index) => index * PIECE);
+  if (characters.length > LONGEST_PATTERN) {
+    const starts = Array.from(
+      { length: Math.ceil(characters.length / LONGEST_PATTERN) },
+      (_, index) => index * LONGEST_PATTERN,
+    );
     return starts.flatMap((start) =>
       secretPatterns(
         characters
-          .slice(0, start + PIECE)
-          .slice(-PIECE)
+          .slice(0, start + LONGEST_PATTERN)
+          .slice(-LONGEST_PATTERN)
           .join(''),
       ),
     );
@@ -44,7 +47,7 @@ export function secretPatterns(secret: string): RegExp[] {
 }
 
 /** The base64 characters that depend on the secret alone, at each of the three places where it can start. */
-function base64Cores(secret: string): string[] {
+export function base64Cores(secret: string): string[] {
   const wellFormed = Buffer.from(secret).toString();
   const sources = [secret, JSON.stringify(secret).slice(1, -1), encodeURIComponent(wellFormed)];
   // btoa() writes Latin-1.
@@ -87,7 +90,8 @@ function spell(character: string): string {
     if (code < 256) spellings.push(`x${hex(code, 2)}`);
     if (code >= 128 && code < 256) spellings.push(percent(code));
   }
-  return `(?:${[...spellings, literal(character)].join('|')})`;
+  // YAML, SQL and CSV write a quote twice.
+  return `(?:${[...spellings, literal(character)].join('|')})${/['"]/.test(character) ? '{1,2}?' : ''}`;
 }
 
 function eitherCase(hex: string): string {

@@ -1,30 +1,47 @@
-import { PIECE, secretPatterns } from './secret-pattern.js';
+import { unescape } from 'node:querystring';
+import { base64Cores, LONGEST_PATTERN, secretPatterns } from './secret-pattern.js';
+import { PieceFinder, type Span } from './secret-pieces.js';
 
 export const MASK = '[secret]';
 
-/** The start of a secret, left where Playwright cut a text short, gives it away from this length on. */
-const TELLING_START = 4;
+/** Where Playwright cuts a text short with "…", the start of a secret is masked from this length on. */
+const SHORTEST_START = 4;
+/** Every login says these. Masking them would garble its messages, and tell what the password contains. */
+const LOGIN_WORDS = ['password', 'username', 'incorrect', 'loginwatch'];
+const ADDRESS = /^(?:https?|wss?|smtps?|otpauth):\/\/[^/?#]*/i;
+const WORD = /(?<![A-Za-z\d])[A-Z]?[a-z]{2,14}(?![A-Za-z\d])/;
 
-type Span = [start: number, end: number];
+/** A `token` only looks like a secret, as a cookie's value does. The plain words in it are no pieces of one. */
+export type SecretKind = 'secret' | 'token';
 
-/** The secrets known so far, and the means to take them out of a text. */
+export interface SecretsOptions {
+  /** Texts that are no secret, such as the username. A piece that they share with a secret stays. */
+  ordinary?: string[];
+  /** Hears of each secret that is added later. */
+  onAdd?: (value: string, kind: SecretKind) => void;
+}
+
+/** The secrets known so far. `scrub` masks each, whole or any piece of eight characters, in any common encoding. */
 export class Secrets {
   /** Patterns are built on first use. */
   readonly #patterns = new Map<string, RegExp[] | undefined>();
-  readonly #onAdd: ((value: string) => void) | undefined;
+  readonly #pieces = new PieceFinder();
+  readonly #ordinary: string[];
+  readonly #onAdd: SecretsOptions['onAdd'];
 
-  /** `onAdd` hears of each secret that is learned after these `values`. */
-  constructor(values: Iterable<string> = [], onAdd?: (value: string) => void) {
+  constructor(values: Iterable<string> = [], { ordinary = [], onAdd }: SecretsOptions = {}) {
+    this.#ordinary = [...LOGIN_WORDS, ...ordinary].map((text) => text.toLowerCase());
     for (const value of values) this.add(value);
     this.#onAdd = onAdd;
   }
 
-  add(value: string): void {
+  add(value: string, kind: SecretKind = 'secret'): void {
     if (!value || this.#patterns.has(value)) return;
     this.#patterns.set(value, undefined);
-    this.#onAdd?.(value);
+    for (const part of secretParts(value, kind)) this.#pieces.add(part);
+    this.#onAdd?.(value, kind);
     // Pages trim a value, and fold its spaces, when they show it.
-    this.add(value.trim().replace(/\s+/g, ' '));
+    this.add(value.trim().replace(/\s+/g, ' '), kind);
   }
 
   values(): string[] {
@@ -33,7 +50,10 @@ export class Secrets {
 
   /** For plain text. To scrub JSON, scrub its strings: a short secret can also be one of its keys or numbers. */
   scrub(text: string): string {
-    const spans = this.values().flatMap((value) => [...this.#find(value, text), ...cutShort(value, text)]);
+    const spans = [
+      ...this.values().flatMap((value) => [...this.#findWhole(value, text), ...findCutShort(value, text)]),
+      ...this.#pieces.find(text, (piece) => this.#isOrdinary(piece)),
+    ];
     let clean = '';
     let position = 0;
     for (const [start, end] of spans.sort((a, b) => a[0] - b[0])) {
@@ -44,8 +64,13 @@ export class Secrets {
     return clean + text.slice(position);
   }
 
-  #find(value: string, text: string): Span[] {
-    if (text.length < Math.min(value.length, PIECE)) return [];
+  #isOrdinary(piece: string): boolean {
+    const bare = piece.replace(/^[\s._-]|[\s.!_-]$/g, '').toLowerCase();
+    return this.#ordinary.some((text) => text.includes(bare));
+  }
+
+  #findWhole(value: string, text: string): Span[] {
+    if (text.length < Math.min(value.length, LONGEST_PATTERN)) return [];
     const patterns = this.#patterns.get(value) ?? secretPatterns(value);
     this.#patterns.set(value, patterns);
     const spans: Span[] = [];
@@ -60,10 +85,18 @@ export class Secrets {
   }
 }
 
-function cutShort(value: string, text: string): Span[] {
+/** The parts of a value whose pieces are secrets. An address shares its host and its words with harmless ones. */
+function secretParts(value: string, kind: SecretKind): string[] {
+  if (kind === 'secret' && !ADDRESS.test(value)) {
+    return value.length > LONGEST_PATTERN ? [value] : [value, ...base64Cores(value)];
+  }
+  return unescape(value.replace(ADDRESS, '')).split(WORD);
+}
+
+function findCutShort(value: string, text: string): Span[] {
   const spans: Span[] = [];
-  if (value.length <= TELLING_START || !text.includes('…')) return spans;
-  const opening = value.slice(0, TELLING_START);
+  if (value.length <= SHORTEST_START || !text.includes('…') || ADDRESS.test(value)) return spans;
+  const opening = value.slice(0, SHORTEST_START);
   for (let start = text.indexOf(opening); start >= 0; start = text.indexOf(opening, start + 1)) {
     const length = text.slice(start, start + value.length).indexOf('…');
     if (length > 0 && value.startsWith(text.slice(start, start + length))) spans.push([start, start + length]);

@@ -28,7 +28,7 @@ function scrubPlainFile(bytes: Buffer, redact: EditText): Buffer | undefined {
 /** An entry that cannot be read is left out. */
 function scrubZip(bytes: Buffer, secrets: Secrets, name: string, depth: number): Buffer {
   const trace = TraceArchive.open(bytes, name);
-  for (const token of trace ? tokensInTraffic(trace.traffic()) : []) secrets.add(token);
+  for (const token of trace ? tokensInTraffic(trace.traffic()) : []) secrets.add(token, 'token');
 
   const redact = redactor(secrets);
   const scrubEntry = (entry: Buffer) => {

@@ -9,6 +9,11 @@ const SECRET_NAME =
   /token|secret|passw|pwd|sess|auth|jwt|csrf|xsrf|nonce|credential|signature|ticket|saml|otp|key$|(^|[-_.])(sid|sig|code|state|pass|pin)$/i;
 const URL_PARAMETER = /([?&#;][\w.[\]%-]{1,64}=)([^?&#;\s"'<>)\\]+)/g;
 const URL_PASSWORD = /(:\/\/[^\s/:@]*:)[^\s/@]+@/g;
+/** A URL, or a path that starts a word. */
+const PATH = /(?:\bhttps?:\/\/[^\s/"'<>]+|(?<![^\s"'(=>]))\/[^\s?#"'<>]+/g;
+/** ASP.NET's session without cookies: /(S(id))/. */
+const BRACKETED_ID = /((?:[()]|%2[89])[A-Z](?:\(|%28))[\w-]{12,}/g;
+const UUID = /[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}/i;
 const JWT = /\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/g;
 
 /** Whether a parameter, attribute or JSON key of this name is likely to hold a secret. */
@@ -39,7 +44,30 @@ export function maskTokens(text: string): string {
       isSecretName(name.slice(1, -1)) || /^(?=.*\d)(?=.*[a-z])[\w.~%+=-]{20,}$/i.test(value) ? name + MASK : whole,
     )
     .replace(URL_PASSWORD, `$1${MASK}@`)
-    .replace(JWT, MASK);
+    .replace(JWT, MASK)
+    .replace(BRACKETED_ID, `$1${MASK}`)
+    .replace(PATH, maskPath);
+}
+
+/** A name with an extension stays: the viewer finds styles and images by their hashed names. */
+function maskPath(address: string): string {
+  const segments = address.split('/');
+  const first = address.startsWith('/') ? 1 : 3;
+  const mask = (segment: string, index: number) => {
+    const [, label = '', id = '', rest = ''] = /^(\w{1,20}[=:])?([\w~%+=-]*)(.*)$/s.exec(segment) ?? [];
+    if (index < first || /^(\.[\w-]+)*\.[a-z]\w{1,4}\b/i.test(rest)) return segment;
+    const isNamed = isSecretName(label.slice(0, -1) || (index > first ? (segments[index - 1] ?? '') : ''));
+    return looksRandom(id, isNamed ? 8 : 16) ? label + MASK + rest : segment;
+  };
+  return segments.map(mask).join('/');
+}
+
+/** Words with a number in them, such as "oauth2callback" or "release-2026-12", do not. */
+function looksRandom(id: string, shortest: number): boolean {
+  if (id.length < shortest) return false;
+  const isMixed = (run: string) => /\d[A-Za-z]+\d|([a-z]{1,2}[A-Z]{1,3}){4}/.test(run);
+  const runs = id.split(/[^A-Za-z\d]+/).filter((run) => run.length >= 8);
+  return UUID.test(id) || runs.some((run) => isMixed(run) || (/^\d+$/.test(run) && run.length >= shortest));
 }
 
 /** Words, addresses and dates are kept in cookies too, and masking those would garble what the site said. */

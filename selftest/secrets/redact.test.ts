@@ -21,6 +21,16 @@ for (const [text, expected] of [
   ['/cb?code=abc&page=2#access_token=xyz', `/cb?code=${MASK}&page=2#access_token=${MASK}`],
   ['/a;jsessionid=1A2B?x=0a1b2c3d4e5f6a7b8c9d0e', `/a;jsessionid=${MASK}?x=${MASK}`],
   ['https://ann:pw@site.test/login?next=/home', `https://ann:${MASK}@site.test/login?next=/home`],
+  ['at /(S(lit3py55t21z5v55vlm25s55))/home.aspx', `at /(S(${MASK}))/home.aspx`],
+  ['?next=%2f(X(1)S(abcdefghijklmnopqrstuvwx))', `?next=%2f(X(1)S(${MASK}))`],
+  ['https://site.test/s/9f8e7d6c5b4a39281706/home', `https://site.test/s/${MASK}/home`],
+  ['at /session/a1b2c3d4, then /sid=77120934/x', `at /session/${MASK}, then /sid=${MASK}/x`],
+  ['(/app/5bf66975-d4c7-4bf5-bcc8-b8d8a82ea278)', `(/app/${MASK})`],
+  ...[
+    'https://a1b2c3d4e5f6a7b8c9.site.test/auth/oauth2callback/release-2026-12-25/AccountSettingsPage',
+    '/static/9f8e7d6c5b4a39281706.min.css',
+    'data:image/jpeg;base64,/9j/4AAQSkZJRgABAQ1A2AQ3ABAAD/2wBD',
+  ].map((ordinary) => [ordinary, ordinary]),
   ['got eyJhbGciOiJub25lIn0.eyJzdWIiOiJhbm4ifQ.c2ln!', `got ${MASK}!`],
 ]) {
   test(`redacts ${JSON.stringify(text)} with no secret known`, () => {

@@ -99,3 +99,49 @@ for (const [name, values, text, expected] of [
     expect(new Secrets(values).scrub(text)).toBe(expected);
   });
 }
+
+const PASSWORD = "Zq7canary'Horse42";
+const ORDINARY = ['https://shop.example.test/account/login', 'ann.example@site.test'];
+
+for (const [name, value, text, expected] of [
+  ['a start that PHP cut short', PASSWORD, "login('Zq7canary'Horse...')", `login('${MASK}...')`],
+  ['eight characters from the middle, and not seven', PASSWORD, "<canary'H> <canary'>", `<${MASK}> <canary'>`],
+  ["YAML's doubled quote", PASSWORD, "- 'h1: Zq7canary''Horse42'", `- 'h1: ${MASK}'`],
+  ['a doubled quote in a short secret', "it's-x", "- 'is it''s-x'", `- 'is ${MASK}'`],
+  ['a doubled quote in a piece', PASSWORD, "- 'nary''Horse…'", `- '${MASK}…'`],
+  ['the start of a Basic header', PASSWORD, btoa(`ann:${PASSWORD}`).slice(0, 20), `YW5uOl${MASK}`],
+  [
+    'the token of a link',
+    'https://a.test/verify/9f8e7d6c5b4a',
+    'https://a.test/verify 9f8e7d6c5',
+    `https://a.test/verify ${MASK}`,
+  ],
+  ['no piece that is in the username', 'ann.example1987', 'Hello ann.example@site.test', 'Hello ann.example@site.test'],
+  ['no piece that is in the URL', 'shop.example!1', `at ${ORDINARY[0]}`, `at ${ORDINARY[0]}`],
+  ['a piece that goes beyond the username', 'ann.example1987', '<ann.example19>', `<${MASK}>`],
+  ['not the word "password"', 'wrong password 1', 'Bad password. Reset', 'Bad password. Reset'],
+] as const) {
+  test(`of pieces, scrubs ${name}`, () => {
+    expect(new Secrets([value], { ordinary: ORDINARY }).scrub(text)).toBe(expected);
+  });
+}
+
+test("a cookie's plain words stay, and its made-up part goes", () => {
+  const secrets = new Secrets();
+  secrets.add('dashboard|settings|4f9a0c71be55d2', 'token');
+  expect(secrets.scrub('Your dashboard settings: 9a0c71be55')).toBe(`Your dashboard settings: ${MASK}`);
+});
+
+for (const name of ['raw', 'url', 'url twice', 'form', 'json', 'json in ASCII', 'html', 'html by number']) {
+  test(`any piece of eight characters is found as ${name}`, () => {
+    // A backslash, or one of two quotes, is no character once decoded.
+    const plain = secret.filter((text) => !/\\|''/.test(text));
+    const property = fc.property(plain, fc.nat(), fc.nat(), filler, (value, from, more, around) => {
+      const characters = Array.from(value);
+      const start = from % (characters.length - 7);
+      const piece = characters.slice(start, start + 8 + (more % 10)).join('');
+      return new Secrets([value]).scrub(around + ENCODINGS[name](piece) + around) === around + MASK + around;
+    });
+    expect(fc.check(property, SEEDED).counterexample).toBeNull();
+  });
+}
