@@ -6,12 +6,13 @@ const SHORTEST_PIECE = 8;
 export type Span = [start: number, end: number];
 
 const FILTER_BITS = 20;
-const BYTE = String.raw`%(?:25)*`;
+/** How often a text may have been encoded. */
+const MOST_ENCODINGS = 3;
 /** One character as a URL, HTML, JSON or YAML writes it, or something that stands for no character. */
 const ESCAPE = new RegExp(
   [
-    String.raw`${BYTE}(?:[c-f][\da-f](?:${BYTE}[89ab][\da-f]){1,3}|[\da-f]{2})`,
-    String.raw`&(?:amp;)*(?:#\d{1,7}|#x[\da-f]{1,6}|amp|lt|gt|quot|apos);`,
+    String.raw`%(?:[c-f][\da-f](?:%[89ab][\da-f]){1,3}|[\da-f]{2})`,
+    String.raw`&(?:#\d{1,7}|#x[\da-f]{1,6}|amp|lt|gt|quot|apos);`,
     String.raw`\\+(?:u[\da-f]{4})?`,
     String.raw`\x1b\[[\d;]*m`,
     String.raw`''|\+`,
@@ -37,11 +38,13 @@ export class PieceFinder {
   }
 
   /** Each longest piece in `text`, plain or escaped, that `isHarmless` does not excuse. */
-  find(text: string, isHarmless: (piece: string) => boolean): Span[] {
+  find(text: string, isHarmless: (piece: string) => boolean, encodings = MOST_ENCODINGS): Span[] {
     if (text.length < SHORTEST_PIECE || this.#pieces.size === 0) return [];
-    const findIn = (form: string) => this.#spans(form).filter((span) => !isHarmless(form.slice(...span)));
-    const decoded = decode(text);
-    return decoded === text ? findIn(text) : [...findIn(text), ...beforeDecoding(text, findIn(decoded))];
+    const plain = this.#spans(text).filter((span) => !isHarmless(text.slice(...span)));
+    const decoded = encodings > 0 ? decode(text) : text;
+    return decoded === text
+      ? plain
+      : [...plain, ...beforeDecoding(text, this.find(decoded, isHarmless, encodings - 1))];
   }
 
   #spans(text: string): Span[] {
@@ -73,7 +76,7 @@ function decode(text: string): string {
 
 function decodeEscape(escape: string): string {
   if (escape.startsWith('\x1b')) return '';
-  if (escape.startsWith('%')) return canonical(unescape(escape.replace(/%(?:25)*(?=[\da-f]{2})/gi, '%')));
+  if (escape.startsWith('%')) return canonical(unescape(escape));
   const [, hex, decimal, name] = /(?:[ux]([\da-f]+);?|#(\d+);|([a-z]+);)$/i.exec(escape) ?? [];
   if (name) return ENTITIES[name.toLowerCase()] ?? escape;
   if (!hex && !decimal) return canonical(escape);
@@ -85,7 +88,7 @@ function canonical(text: string): string {
   return text.replaceAll('\\', '').replaceAll('+', ' ').replaceAll("''", "'");
 }
 
-/** Where `spans` of the decoded text, in order, lie in `text` itself. */
+/** Where `spans` of the decoded text lie in `text` itself. */
 function beforeDecoding(text: string, spans: Span[]): Span[] {
   const escapes = text.matchAll(ESCAPE);
   let next = spans.length > 0 ? escapes.next().value : undefined;
@@ -96,5 +99,7 @@ function beforeDecoding(text: string, spans: Span[]): Span[] {
     }
     return position + shift;
   };
-  return spans.map(([start, end]) => [place(start), place(end)]);
+  const inOrder = spans.flat().sort((a, b) => a - b);
+  const places = new Map(inOrder.map((position) => [position, place(position)]));
+  return spans.map(([start, end]) => [places.get(start) ?? 0, places.get(end) ?? text.length]);
 }

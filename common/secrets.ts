@@ -26,11 +26,11 @@ export class Secrets {
   /** Patterns are built on first use. */
   readonly #patterns = new Map<string, RegExp[] | undefined>();
   readonly #pieces = new PieceFinder();
-  readonly #ordinary: string[];
+  readonly #ordinary = [...LOGIN_WORDS];
   readonly #onAdd: SecretsOptions['onAdd'];
 
   constructor(values: Iterable<string> = [], { ordinary = [], onAdd }: SecretsOptions = {}) {
-    this.#ordinary = [...LOGIN_WORDS, ...ordinary].map((text) => text.toLowerCase());
+    for (const text of ordinary) this.addOrdinary(text);
     for (const value of values) this.add(value);
     this.#onAdd = onAdd;
   }
@@ -42,6 +42,10 @@ export class Secrets {
     this.#onAdd?.(value, kind);
     // Pages trim a value, and fold its spaces, when they show it.
     this.add(value.trim().replace(/\s+/g, ' '), kind);
+  }
+
+  addOrdinary(text: string): void {
+    this.#ordinary.push(text.toLowerCase());
   }
 
   values(): string[] {
@@ -87,10 +91,12 @@ export class Secrets {
 
 /** The parts of a value whose pieces are secrets. An address shares its host and its words with harmless ones. */
 function secretParts(value: string, kind: SecretKind): string[] {
-  if (kind === 'secret' && !ADDRESS.test(value)) {
-    return value.length > LONGEST_PATTERN ? [value] : [value, ...base64Cores(value)];
+  if (ADDRESS.test(value)) {
+    const parts = unescape(value.replace(ADDRESS, '')).split(/[/?&=#]/);
+    return parts.filter((part) => /\d.*[a-z]|[a-z].*\d|\w{16}/i.test(part));
   }
-  return unescape(value.replace(ADDRESS, '')).split(WORD);
+  if (kind === 'token') return unescape(value).split(WORD);
+  return value.length > LONGEST_PATTERN ? [value] : [value, ...base64Cores(value)];
 }
 
 function findCutShort(value: string, text: string): Span[] {

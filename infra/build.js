@@ -12,6 +12,7 @@ const ENTRIES = [
   'browser/find-browser.ts',
   'cli/main.ts',
   'common/settings/load.ts',
+  'config/config.ts',
   'demo/global-setup.ts',
   'demo/serve.ts',
   'demo/site.ts',
@@ -61,6 +62,17 @@ async function bundle() {
     format: 'esm',
     outdir: dist,
     chunkNames: 'chunks/[name]-[hash]',
+  });
+  // In a CommonJS project, Playwright compiles a linked package's config to CommonJS, which an ES module cannot be.
+  await build({
+    absWorkingDir: root,
+    platform: 'node',
+    target: 'node20.19',
+    entryPoints: ['config/config.ts'],
+    bundle: true,
+    external,
+    define: { 'import.meta.url': '__filename' },
+    outfile: join(dist, 'config/config.cjs'),
   });
 }
 

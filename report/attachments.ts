@@ -22,8 +22,9 @@ export class AttachmentScrubber {
 
   /** For files that are no attachment, such as the trace of a worker that crashed. */
   scrubFolder(outputDir: string, secrets: Secrets): void {
-    const files = filesIn(outputDir).filter((file) => !this.#cleanFiles.has(file));
-    const attachments = files.map((path) => ({ name: path, contentType: '', path }));
+    const attachments = filesIn(outputDir)
+      .filter((file) => !this.#cleanFiles.has(file))
+      .map((path) => ({ name: path, contentType: '', path }));
     this.scrub(attachments, outputDir, secrets);
   }
 
@@ -35,7 +36,7 @@ export class AttachmentScrubber {
       if (inPlace) {
         writeFileSync(inPlace, clean);
         this.#cleanFiles.add(inPlace);
-      } else Object.assign(attachment, { path: undefined, body: clean });
+      } else if (path ?? attachment.body) Object.assign(attachment, { path: undefined, body: clean });
     } catch (error) {
       const note = secrets.scrub(`Deleted, because it could not be scrubbed: ${(error as Error).message}.`);
       Object.assign(attachment, { name: `${name} (deleted)`, contentType: 'text/plain', path: undefined });

@@ -8,19 +8,28 @@ import { appendEvent } from '../common/events.js';
 import { plainLine } from '../common/plain-text.js';
 import type { Reason } from '../common/verdict.js';
 import { killRecorded, killTree, recordChildren } from '../system/processes.js';
-import { LearnedSecrets } from './learned-secrets.js';
+import { runSecrets } from './run-secrets.js';
+import { maskTokens } from './tokens.js';
 
 type Plan = Parameters<NonNullable<Reporter['preprocess']>>[0];
 
-/** Tells the parent of each step, and why there is no verdict when the flow gave none. The parent takes the first result. */
+const MOST_PRINTED = 256 * 1024;
+
+/** Tells the parent of each step, of the flow's output, and why there is no verdict when the flow gave none. The parent takes the first result. */
 export default class AttemptReporter implements Reporter {
   readonly #job: AttemptJob;
-  readonly #secrets: LearnedSecrets;
+  readonly #secrets = runSecrets();
+  #printed = 0;
   #began = false;
 
   constructor({ job }: { job: AttemptJob }) {
     this.#job = job;
-    this.#secrets = new LearnedSecrets(workPaths(job.workDir).results);
+    // For what the user's own reporters print.
+    process.stdout.write = (chunk: string | Uint8Array, ...rest: unknown[]) => {
+      this.#print(chunk);
+      rest.find((argument) => typeof argument === 'function')?.call(undefined);
+      return true;
+    };
     endWithParent(job.workDir);
   }
 
@@ -49,8 +58,16 @@ export default class AttemptReporter implements Reporter {
     this.#step(step, Math.max(0, Math.round(step.duration)));
   }
 
+  onStdOut(chunk: string | Buffer): void {
+    this.#print(chunk);
+  }
+
+  onStdErr(chunk: string | Buffer): void {
+    this.#print(chunk);
+  }
+
   onTestEnd(test: TestCase, result: TestResult): void {
-    // A flow's own retries would send the password again. Playwright sets this anew after each run.
+    // For a flow without loginwatch's fixtures, whose retries would send the password again.
     test.retries = 0;
     const problem = result.error && describe(result.error);
     if (test.expectedStatus === 'skipped') this.#flowIsBroken('skips its test.');
@@ -70,8 +87,20 @@ export default class AttemptReporter implements Reporter {
   #step({ category, parent, title }: TestStep, durationMs?: number): void {
     // A matcher's step lies inside its `expect`, and counts as well.
     if (category !== 'test.step' || (parent && (parent.category !== 'expect' || parent.parent))) return;
-    const name = plainLine(this.#secrets.current().scrub(title));
+    const name = plainLine(this.#scrub(title));
     appendEvent(this.#job.eventsFile, { type: 'step', name, durationMs });
+  }
+
+  #print(chunk: string | Uint8Array): void {
+    if (this.#printed > MOST_PRINTED) return;
+    this.#printed += chunk.length;
+    const text =
+      this.#printed > MOST_PRINTED ? '[The rest of the output is left out.]\n' : Buffer.from(chunk).toString();
+    appendEvent(this.#job.eventsFile, { type: 'output', text: this.#scrub(text) });
+  }
+
+  #scrub(text: string): string {
+    return maskTokens(this.#secrets.scrub(text));
   }
 
   #flowIsBroken(how: string): void {
@@ -79,7 +108,7 @@ export default class AttemptReporter implements Reporter {
   }
 
   #fail(reason: Reason<'error'>, message: string): void {
-    const result = errorResult(reason, this.#secrets.current().scrub(message));
+    const result = errorResult(reason, this.#scrub(message));
     appendEvent(this.#job.eventsFile, { type: 'result', result });
   }
 }

@@ -1,58 +1,56 @@
 import type { FullConfig, Reporter, TestCase, TestError, TestResult, TestStep } from '@playwright/test/reporter';
-import { chmodSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { chmodSync, existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { htmlFolders } from '../browser/internals/html-folders.js';
 import { editHtmlReport, editTexts, type EditText } from '../browser/internals/report-data.js';
 import { readAttemptJob, workPaths } from '../common/attempt-job.js';
 import { REPORT_FILES } from '../common/attempt.js';
 import { AttachmentScrubber, filesIn } from './attachments.js';
-import { LearnedSecrets } from './learned-secrets.js';
 import { redactor } from './redact.js';
+import { runSecrets } from './run-secrets.js';
 import { maskTokens } from './tokens.js';
-
-interface Folders {
-  results: string;
-  /** Undefined when no HTML report is written. */
-  report?: string;
-  cleanReport?: string;
-}
+import { SCRUBBING_RUNNER } from './worker-scrubber.js';
 
 /** How much of a test's stdout, and of its stderr, is kept. */
 const OUTPUT_KEPT = 256 * 1024;
 
-/** Playwright has no redaction. This reporter cleans all that the others print or save, and deletes what it cannot. */
+let scrubsTerminal = false;
+
+/**
+ * Scrubs what a worker cannot: the flow's source in the HTML report, errors in loading it, tokens that were learned
+ * after they were reported, and tests that do not use loginwatch's fixtures. Deletes what it cannot scrub.
+ */
 export default class ScrubReporter implements Reporter {
-  #folders: Folders = { results: '' };
-  #secrets = new LearnedSecrets();
+  readonly #secrets = runSecrets();
   readonly #attachments = new AttachmentScrubber();
   readonly #outputSizes = new WeakMap<object, number>();
+  readonly #outputDirs = new Set<string>();
+  #reports: string[] = [];
   #screenshot: Buffer | undefined;
   /** Tests that began and whose result is not scrubbed. If any is left, the whole report is deleted. */
   #unfinished = 0;
 
-  constructor() {
-    for (const stream of [process.stdout, process.stderr]) {
+  constructor({ isFirst = false }) {
+    if (isFirst) process.env[SCRUBBING_RUNNER] = String(process.pid);
+    // Under --ui, each run makes its reporters anew.
+    for (const stream of scrubsTerminal ? [] : [process.stdout, process.stderr]) {
       const write = stream.write.bind(stream) as (text: string, ...rest: unknown[]) => boolean;
       stream.write = (chunk: string | Uint8Array, ...rest: unknown[]) =>
-        write(maskTokens(this.#secrets.current().scrub(Buffer.from(chunk).toString())), ...rest);
+        write(maskTokens(this.#secrets.scrub(Buffer.from(chunk).toString())), ...rest);
     }
+    scrubsTerminal = true;
   }
 
   printsToStdio(): boolean {
     return false;
   }
 
-  preprocess({ config }: { config: FullConfig }): Promise<void> {
-    if (!config.reporter.some(([name]) => name === 'blob')) return Promise.resolve();
-    return Promise.reject(new Error('The blob reporter saves the password before it can be scrubbed. Use another.'));
-  }
-
   onBegin(config: FullConfig): void {
-    this.#folders = foldersOf(config);
-    // Anew, since the demo's settings exist only now.
-    this.#secrets = new LearnedSecrets(this.#folders.results);
+    this.#reports = htmlFolders(config);
   }
 
-  onTestBegin(): void {
+  onTestBegin(test: TestCase): void {
+    this.#outputDirs.add(outputDirOf(test));
     this.#unfinished++;
   }
 
@@ -65,43 +63,48 @@ export default class ScrubReporter implements Reporter {
   }
 
   onError(error: TestError): void {
-    Object.assign(error, editTexts(error, redactor(this.#secrets.current())));
+    Object.assign(error, editTexts(error, redactor(this.#secrets)));
   }
 
   onTestEnd(test: TestCase, result: TestResult): void {
-    this.#attachments.scrub(result.attachments, this.#folders.results, this.#secrets.current());
+    this.#attachments.scrub(result.attachments, outputDirOf(test), this.#secrets);
     const screenshot = result.attachments.findLast(({ name }) => name === 'screenshot');
     if (screenshot) this.#screenshot = screenshot.path ? readFileSync(screenshot.path) : screenshot.body;
-    scrubResult(test, result, redactor(this.#secrets.current()));
+    scrubResult(test, result, redactor(this.#secrets));
     this.#unfinished--;
   }
 
   onExit(): Promise<void> {
-    const { results, report, cleanReport } = this.#folders;
     try {
-      this.#secrets.removeFile();
-      this.#attachments.scrubFolder(results, this.#secrets.current());
-      if (report) this.#finishReport(report);
-      if (report && cleanReport) renameSync(report, cleanReport);
+      if (this.#unfinished > 0) throw new Error('A result was not scrubbed.');
+      for (const folder of this.#outputDirs) this.#attachments.scrubFolder(folder, this.#secrets);
+      for (const report of this.#reports) this.#scrubReport(report);
+      this.#handOver();
       return Promise.resolve();
     } catch (error) {
-      for (const folder of [results, report]) if (folder) rmSync(folder, { recursive: true, force: true });
+      for (const folder of [...this.#outputDirs, ...this.#reports]) rmSync(folder, { recursive: true, force: true });
       return Promise.reject(new Error('The report could not be scrubbed, so it was deleted.', { cause: error }));
     }
   }
 
-  #finishReport(report: string): void {
-    if (this.#unfinished > 0) throw new Error('A result was not scrubbed.');
+  #scrubReport(report: string): void {
+    if (!existsSync(report)) return;
     const index = join(report, REPORT_FILES.html);
-    // The report also quotes the flow's source.
-    const secrets = this.#secrets.current();
     writeFileSync(
       index,
-      editHtmlReport(readFileSync(index, 'utf8'), (text) => secrets.scrub(text)),
+      editHtmlReport(readFileSync(index, 'utf8'), (text) => this.#secrets.scrub(text)),
     );
-    if (this.#screenshot) writeFileSync(join(report, REPORT_FILES.screenshot), this.#screenshot);
     // The viewer's files are copied with the mode that they have in the package.
     for (const file of filesIn(report)) chmodSync(file, 0o600);
+  }
+
+  /** The parent of an attempt keeps its report only under this name. */
+  #handOver(): void {
+    const job = readAttemptJob();
+    if (!job) return;
+    const { report, cleanReport } = workPaths(job.workDir);
+    if (this.#screenshot) writeFileSync(join(report, REPORT_FILES.screenshot), this.#screenshot);
+    renameSync(report, cleanReport);
   }
 
   /** The runner has just added `chunk` to `chunks`, and would keep a flow's endless output. */
@@ -112,14 +115,10 @@ export default class ScrubReporter implements Reporter {
   }
 }
 
-function foldersOf({ projects, reporter, configFile = '' }: FullConfig): Folders {
-  const job = readAttemptJob();
-  if (job) return workPaths(job.workDir);
-  const report = resolve(process.env.PLAYWRIGHT_HTML_OUTPUT_DIR ?? join(dirname(configFile), 'playwright-report'));
-  return {
-    results: projects[0]?.outputDir ?? '',
-    report: reporter.some(([name]) => name === 'html') ? report : undefined,
-  };
+function outputDirOf(test: TestCase): string {
+  const project = test.parent.project();
+  if (!project) throw new Error(`The test "${test.title}" has no project.`);
+  return project.outputDir;
 }
 
 /** In place, since the reporters that come later read these same objects. */

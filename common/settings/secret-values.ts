@@ -1,4 +1,5 @@
 import { unescape } from 'node:querystring';
+import { Secrets } from '../secrets.js';
 import { withScheme } from '../url.js';
 import { UsageError } from '../usage-error.js';
 import { splitAlertUrl } from './alert-url.js';
@@ -9,6 +10,16 @@ import { readSecretFile } from './text-file.js';
 const SHORTEST_PART = 6;
 const SECRET_PARAMETER = /token|key|sig|auth|secret|pass|code/i;
 const PROXY_VARIABLES = ['http_proxy', 'https_proxy', 'HTTP_PROXY', 'HTTPS_PROXY'];
+
+export function secretsOf(settings: GeneralSettings): Secrets {
+  return new Secrets(secretValues(settings), { ordinary: ordinaryTexts(settings) });
+}
+
+/** What a message must be able to say, even if the password is made from it. */
+export function ordinaryTexts({ LOGIN_URL, LOGIN_USERNAME }: GeneralSettings): string[] {
+  const url = LOGIN_URL ? new URL(LOGIN_URL) : undefined;
+  return [url && url.origin + url.pathname, LOGIN_USERNAME].filter((text) => text !== undefined);
+}
 
 /** Every secret string in the settings, and the secret parts of each, for the scrubber. */
 export function secretValues(settings: GeneralSettings): string[] {
@@ -69,7 +80,8 @@ function credentialsIn(address: string | undefined): string[] {
   const url = new URL(withScheme(address));
   const [username, password] = [unescape(url.username), unescape(url.password)];
   // A name with no password is a token.
-  return password ? [password, `${username}:${password}`] : [username];
+  if (!password) return [username];
+  return [password.length < SHORTEST_PART ? `${username}:${password}` : password];
 }
 
 function headerParts(value: string): string[] {

@@ -7,9 +7,9 @@ import * as z from 'zod';
 import { WITHOUT_TYPESCRIPT, withoutPlaywrightVariables } from '../../browser/internals/variables.js';
 import { JOB_VARIABLE, workPaths, type AttemptJob } from '../../common/attempt-job.js';
 import { readJsonFile } from '../../common/json-file.js';
-import { builtFile } from '../../system/built-file.js';
 import { compileCacheEnv } from '../../system/compile-cache.js';
 import { killRecorded, killTree } from '../../system/processes.js';
+import { attemptConfig, BUILT_CONFIG } from './config-file.js';
 import { STOCK_FLOW } from './flow.js';
 
 export interface Child {
@@ -18,7 +18,6 @@ export interface Child {
   kill(): void;
 }
 
-const CONFIG = builtFile('playwright.config.js');
 const OUTPUT_KEPT = 4096;
 
 export function startChild(job: AttemptJob, variables: Record<string, string>): Child {
@@ -27,8 +26,9 @@ export function startChild(job: AttemptJob, variables: Record<string, string>): 
   writeEntry(flow, entry);
 
   const cli = createRequire(import.meta.url).resolve('@playwright/test/cli');
+  const config = attemptConfig();
   const flags = job.debug ? ['--debug'] : job.show ? ['--headed'] : [];
-  const child = spawn(process.execPath, [cli, 'test', '--config', CONFIG, ...flags], {
+  const child = spawn(process.execPath, [cli, 'test', '--config', config, ...flags], {
     // In a group of its own, so that Ctrl+C reaches only the parent, which decides.
     detached: process.platform !== 'win32',
     windowsHide: true,
@@ -37,7 +37,7 @@ export function startChild(job: AttemptJob, variables: Record<string, string>): 
       ...withoutPlaywrightVariables(variables),
       ...compileCacheEnv(),
       ...{ TMPDIR: workDir, TEMP: workDir, TMP: workDir },
-      ...(flow === STOCK_FLOW && WITHOUT_TYPESCRIPT),
+      ...(flow === STOCK_FLOW && config === BUILT_CONFIG && WITHOUT_TYPESCRIPT),
       ...(job.keepOpen && { LOGIN_SIGN_OUT: 'false' }),
       [JOB_VARIABLE]: JSON.stringify(job),
     },

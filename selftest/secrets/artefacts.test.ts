@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test';
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { PASSWORD as DEMO_PASSWORD } from '../../demo/shop.js';
 import { furnish, ownTemp } from '../attempt/own-folder.js';
@@ -9,6 +9,7 @@ import { redirect, type Routes } from '../support/server.js';
 import { test } from '../support/test.js';
 import { contents, leaks } from './leaks.js';
 
+const PLAYWRIGHT = join(ROOT, 'node_modules/@playwright/test/cli.js');
 const PLANTED = {
   cookie: 'cookie-5f3a9c1e77',
   storage: 'stored-81bd02aa64',
@@ -51,7 +52,8 @@ const CARELESS_FLOW = `import { writeFileSync } from 'node:fs';
       for (const key of process.env.KEYS) await page.keyboard.insertText(key);
     });
     await page.request.post(new URL('/api', page.url()).href, { data: { password: account.password } });
-    console.log(account.password, '${PLANTED.pin}');
+    console.log('printed', account.password, secret('PIN'));
+    for (const character of account.password + '\\n') process.stdout.write(character);
     process.stderr.write(Buffer.from('x' + account.password).toString('base64'));
     for (let line = 0; line < 200; line++) console.log('chatter '.repeat(1000));
     writeFileSync(info.outputPath('note.txt'), account.password);
@@ -68,6 +70,7 @@ test('check leaves no secret in its output, report or trace', async ({ cli, fold
   const { stdout, stderr, lines } = await cli.run(['check', 'careless', '--json'], env);
 
   expect(lines).toMatchObject([{ verdict: 'down', submitted: true }]);
+  expect(stderr).toContain('printed [secret] [secret]\n[secret]\n');
   const files = contents(join(folder, '.loginwatch'));
   expect(leaks({ ...files, stdout, stderr }, SECRETS)).toEqual([]);
   const named = (part: RegExp) =>
@@ -84,9 +87,8 @@ test('check leaves no secret in its output, report or trace', async ({ cli, fold
 });
 
 function playwrightTest(folder: string, args: string[], env: NodeJS.ProcessEnv) {
-  const cli = join(ROOT, 'node_modules/@playwright/test/cli.js');
   const paths = ['--config', join(ROOT, 'playwright.config.ts'), '--output', join(folder, 'out/results')];
-  return startProcess(process.execPath, [cli, 'test', 'tests/login.spec.ts', ...paths, ...args], folder, {
+  return startProcess(process.execPath, [PLAYWRIGHT, 'test', 'tests/login.spec.ts', ...paths, ...args], folder, {
     PLAYWRIGHT_HTML_OUTPUT_DIR: join(folder, 'out/report'),
     ...env,
   }).done;
@@ -95,44 +97,56 @@ function playwrightTest(folder: string, args: string[], env: NodeJS.ProcessEnv) 
 test('plain playwright test passes against the demo when nothing is set, and is scrubbed', async ({ folder }) => {
   const temp = ownTemp(folder);
 
-  const { code, stdout, stderr } = await playwrightTest(folder, [], temp.env);
+  const { code, stdout, stderr } = await playwrightTest(folder, ['--reporter=list,html'], temp.env);
 
   expect(code, stdout + stderr).toBe(0);
   const files = contents(join(folder, 'out'));
   expect(Object.keys(files).filter((name) => name.endsWith('!test.trace'))).toHaveLength(2);
   expect(leaks({ ...files, stdout, stderr }, [DEMO_PASSWORD])).toEqual([]);
+  const names = readdirSync(join(folder, 'out'), { recursive: true, encoding: 'utf8' });
+  const shared = names.filter((name) => statSync(join(folder, 'out', name)).mode & 0o077);
+  expect(process.platform === 'win32' ? [] : shared).toEqual([]);
   expect(existsSync(join(folder, '.loginwatch'))).toBe(false);
   expect(temp.litter().filter((name) => !name.startsWith('playwright-transform-cache'))).toEqual([]);
 });
 
-test('other reporters are scrubbed too', async ({ folder, serve }) => {
-  const site = await serve(CARELESS);
-  const json = join(folder, 'out/result.json');
+test('plain playwright test refuses half the settings', async ({ folder }) => {
+  const half = await playwrightTest(folder, [], { LOGIN_URL: 'http://127.0.0.1:9/' });
 
-  const { code, stdout, stderr } = await playwrightTest(folder, ['--reporter=list,json,html'], {
-    ...SETTINGS,
-    LOGIN_URL: `${site.url}/login`,
-    LOGIN_DOWN_TEXT: 'Welcome',
-    PLAYWRIGHT_JSON_OUTPUT_FILE: json,
-    PLAYWRIGHT_LIST_PRINT_STEPS: '1',
-  });
-
-  expect(code, stdout + stderr).toBe(1);
-  expect(JSON.parse(readFileSync(json, 'utf8')).stats.unexpected).toBe(1);
-  expect(leaks({ ...contents(join(folder, 'out')), stdout, stderr }, SECRETS)).toEqual([]);
-  const names = readdirSync(join(folder, 'out'), { recursive: true, encoding: 'utf8' });
-  const shared = names.filter((name) => statSync(join(folder, 'out', name)).mode & 0o077);
-  expect(process.platform === 'win32' ? [] : shared).toEqual([]);
-});
-
-test('plain playwright test refuses half the settings, and the blob reporter', async ({ folder }) => {
-  const LOGIN_URL = 'http://127.0.0.1:9/';
-  const half = await playwrightTest(folder, [], { LOGIN_URL });
   expect(half).toMatchObject({ code: 2, stderr: expect.stringContaining('LOGIN_PASSWORD') });
   expect(half.stderr).not.toMatch(/^\s+at /m);
+});
 
-  const env = { ...ACCOUNT, LOGIN_URL, PLAYWRIGHT_BLOB_OUTPUT_DIR: join(folder, 'blob') };
-  const blob = await playwrightTest(folder, ['--reporter=blob'], env);
-  expect(blob.stdout + blob.stderr).toContain('The blob reporter');
-  expect(blob.code).toBe(1);
+test("under a user's own config the password goes out once, and is in no report", async ({ folder, serve }) => {
+  furnish(folder, {
+    'careless.spec.mts': CARELESS_FLOW,
+    'steps.cjs': `module.exports = class {
+      onStepEnd(test, result, { title, params, error }) { console.log('step', JSON.stringify({ title, params, error })); }
+    }`,
+    'playwright.config.mjs': `export default {
+      retries: 1, repeatEach: 2, workers: 2, outputDir: 'out/results', use: { trace: 'on', screenshot: 'on' },
+      projects: [{ name: 'chromium' }, { name: 'firefox', use: { browserName: 'firefox' } }],
+      reporter: [['list'], ['./steps.cjs'], ['html', { open: 'never', outputFolder: 'out/html' }],
+        ['blob', { outputDir: 'out/blob' }], ['json', { outputFile: 'out/run.json' }], ['junit', { outputFile: 'out/run.xml' }]],
+    };`,
+  });
+  const site = await serve(CARELESS);
+  const temp = ownTemp(folder);
+
+  const env = { ...SETTINGS, ...temp.env, LOGIN_URL: `${site.url}/login`, TYPED: PLANTED.typed, KEYS: 'ЖЩ' };
+  const { code, stdout, stderr } = await startProcess(process.execPath, [PLAYWRIGHT, 'test'], folder, env).done;
+
+  expect(code, stdout + stderr).toBe(1);
+  expect(site.requests.filter(({ path }) => path === '/session')).toHaveLength(1);
+  const files = contents(join(folder, 'out'));
+  const { stats } = JSON.parse(files[join(folder, 'out/run.json')]);
+  expect(stats).toMatchObject({ unexpected: 1, flaky: 0, skipped: 3 });
+  expect(stdout).toContain('step {"title":"use [secret]"}');
+  expect(
+    Object.entries(files)
+      .filter(([name]) => /html.*\.trace$/.test(name))
+      .join(),
+  ).toContain('Welcome');
+  expect(leaks({ ...files, stdout, stderr }, SECRETS)).toEqual([]);
+  expect(temp.litter().filter((name) => name.startsWith('loginwatch'))).toEqual([]);
 });

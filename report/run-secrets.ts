@@ -1,0 +1,41 @@
+import type { ChildProcess } from 'node:child_process';
+import { subscribe } from 'node:diagnostics_channel';
+import { Secrets, type SecretKind } from '../common/secrets.js';
+import { loadGeneralSettings } from '../common/settings/load.js';
+import type { GeneralSettings } from '../common/settings/schema.js';
+import { ordinaryTexts, secretsOf, secretValues } from '../common/settings/secret-values.js';
+
+// Reporters run in another process than the flow. Its secrets reach them over the worker's own channel: ahead of any
+// output that holds them, and in no file. Playwright ignores a message that it does not know.
+
+interface Shared {
+  loginwatch?: { value: string; kind: SecretKind | 'ordinary' };
+}
+
+let ofThisRun: Secrets | undefined;
+
+/** In a worker: the login's secrets. The reporters hear of these, and of each that is added. */
+export function sharedSecrets(settings: GeneralSettings): Secrets {
+  const share = (value: string, kind: SecretKind | 'ordinary') => {
+    if (process.connected) process.send?.({ loginwatch: { value, kind } } satisfies Shared);
+  };
+  const ordinary = ordinaryTexts(settings);
+  const secrets = new Secrets([], { ordinary, onAdd: share });
+  for (const text of ordinary) share(text, 'ordinary');
+  for (const value of secretValues(settings)) secrets.add(value);
+  return secrets;
+}
+
+/** In a reporter: the settings' secrets, and those of every worker that starts from now on. */
+export function runSecrets(): Secrets {
+  if (ofThisRun) return ofThisRun;
+  const secrets = secretsOf(loadGeneralSettings());
+  subscribe('child_process', (started) => {
+    (started as { process: ChildProcess }).process.on('message', (message: Shared | null) => {
+      const shared = message?.loginwatch;
+      if (shared?.kind === 'ordinary') secrets.addOrdinary(shared.value);
+      else if (shared) secrets.add(shared.value, shared.kind);
+    });
+  });
+  return (ofThisRun = secrets);
+}
