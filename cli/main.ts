@@ -19,6 +19,8 @@ const COMMANDS: [usage: string, description: string, load: Load, ...flags: (keyo
   ['report', 'open the latest HTML report', () => import('./report.js')],
   ['inspect <url...>', 'show the fields it would use', () => import('./inspect.js'), 'json'],
   ['explain [text...]', "say what a site's message is taken to mean", () => import('./explain.js'), 'json'],
+  ['record [name]', 'write a flow by doing the login once', () => import('./record.js')],
+  ['codegen [args...]', "run Playwright's codegen in the browser that was found", () => import('./codegen.js')],
   ['doctor', 'find what is wrong, and how to fix it', () => import('./doctor.js')],
   ['alert-test', 'send a test alert to each channel', () => import('./alert-test.js')],
   ['demo', 'run a whole watch against a built-in site', () => import('./demo.js')],

@@ -5,8 +5,8 @@ interface Core {
 }
 
 /**
- * Makes this process take the browser at `path` for Playwright's own download of Chromium. The window of --ui, and
- * codegen, have no option for it.
+ * Makes this process take the browser at `path` for Playwright's own download of Chromium. The window of --ui has no
+ * option for it.
  */
 export function useAsOwnChromium(path: string): void {
   const fromPlaywright = ['@playwright/test', 'playwright'].reduce(

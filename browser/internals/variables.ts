@@ -24,3 +24,8 @@ export function appendReporter(path: string): void {
 export function omitPageFromFailures(): void {
   process.env.PLAYWRIGHT_NO_COPY_PROMPT = '1';
 }
+
+/** For `playwright codegen`, which has no option for the browser's path. */
+export function codegenBrowser(path: string): Record<string, string> {
+  return { PWTEST_CLI_EXECUTABLE_PATH: path };
+}

@@ -1,0 +1,83 @@
+import type { BrowserContext, Page } from '@playwright/test';
+import { startRecorder, type RecordedAction } from '../../browser/internals/recorder.js';
+import { parseLocator } from '../../browser/locators/parse.js';
+import type { Recipe } from '../../browser/locators/recipe.js';
+import { stableLocator } from '../../browser/locators/stable.js';
+import { SECOND } from '../../common/duration.js';
+import type { Step } from './steps.js';
+
+/** `humanCheck.pass()` takes the place of whatever is done in there. */
+const HUMAN_CHECK = /challenges\.cloudflare\.com|challenge-platform|cf-chl|turnstile|Cloudflare security/i;
+/** By id or by position, which a page may choose anew at each load. */
+const UNSTABLE = /locator\('(#|\[id=)|\.(nth|first)\(/;
+
+/** Records what the user does in `context`. Gives the function that ends the recording and gives its steps. */
+export async function capture(context: BrowserContext, onField: () => void): Promise<() => Promise<Step[]>> {
+  const pages: Page[] = [];
+  context.on('page', (page) => pages.push(page));
+  const recorded: { action: RecordedAction; element: Promise<Pick<Step, 'target' | 'isPassword'>> }[] = [];
+  const stop = await startRecorder(context, (action) => {
+    if (HUMAN_CHECK.test(action.selector)) return;
+    const last = recorded.at(-1);
+    if (last && continuesTyping(last.action, action)) {
+      last.action = action;
+      return;
+    }
+    const element = describe(action);
+    recorded.push({ action, element });
+    if (action.name === 'fill') void element.then(onField);
+  });
+  return async () => {
+    // It fails if the browser has gone, and then it has nothing more to tell.
+    await stop().catch(() => undefined);
+    return Promise.all(
+      recorded.map(async ({ action, element }) => ({
+        name: action.name,
+        value: valueOf(action),
+        window: pages.indexOf(action.page),
+        ...(await element),
+      })),
+    );
+  };
+}
+
+/** A field's selector may change as it fills, as when its label floats away. */
+function continuesTyping(last: RecordedAction, next: RecordedAction): boolean {
+  if (last.name !== 'fill' || next.name !== 'fill' || last.page !== next.page) return false;
+  return last.selector === next.selector || (!!next.elementId && last.elementId === next.elementId);
+}
+
+function valueOf(action: RecordedAction): string {
+  if (action.name === 'fill') return action.text;
+  if (action.name === 'select') return action.options[0] ?? '';
+  return action.name === 'press' ? action.key : '';
+}
+
+/** A click is reported late, when its page may have gone, so only fields are looked at. */
+async function describe({
+  name,
+  page,
+  locator,
+  selector,
+}: RecordedAction): Promise<Pick<Step, 'target' | 'isPassword'>> {
+  const code = locator.toString();
+  const described = { target: recipeOf(code, selector), isPassword: false };
+  if (name === 'click') return described;
+  try {
+    const element = await locator.elementHandle({ timeout: SECOND });
+    described.isPassword = (await element.getAttribute('type')) === 'password';
+    if (UNSTABLE.test(code)) described.target = (await stableLocator(page, element)).recipe;
+  } catch {
+    // The page has moved on, so the recorder's locator stands.
+  }
+  return described;
+}
+
+/** Through a recipe, so that nothing from the site gets into the flow as code. */
+function recipeOf(code: string, selector: string): Recipe {
+  try {
+    return parseLocator(code);
+  } catch {
+    return [{ method: 'locator', args: [selector] }];
+  }
+}

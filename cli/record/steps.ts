@@ -1,0 +1,106 @@
+import { recipeCode, type Recipe } from '../../browser/locators/recipe.js';
+
+/** One thing that the user did. */
+export interface Step {
+  /** `type` is a text that was given one character at a time: see `keys`. */
+  name: 'click' | 'check' | 'uncheck' | 'fill' | 'select' | 'press' | 'type';
+  target: Recipe;
+  /** The text, option or key. It may be a secret. */
+  value: string;
+  /** 0 is the first window, and any other a pop-up. */
+  window: number;
+  isPassword?: boolean;
+  /** The steps that gave each character: clicks on a keypad, key presses, or one box each. */
+  keys?: Step[];
+}
+
+/** Keys that do something on a page. The others only move about it or edit a field. */
+const ACTING_KEYS = ['Enter', 'Escape'];
+
+/** The steps that a flow needs, without a person's detours. */
+export function tidy(recorded: Step[]): Step[] {
+  const acts = recorded.filter(
+    ({ name, value }) => name !== 'press' || ACTING_KEYS.includes(value) || isCharacter(value),
+  );
+  const filled = new Set(acts.filter(({ name }) => name === 'fill' || name === 'select').map(placeOf));
+  const withoutFocus = acts.filter((step) => step.name !== 'click' || !filled.has(placeOf(step)));
+  const steps = joinCharacters(withoutCorrections(withoutFailedTries(withoutFocus)));
+  return steps.filter((step, index) => {
+    if (step.name === 'fill') return step.value !== '';
+    // A double click would send a form twice.
+    const next = steps[index + 1];
+    return !(
+      isSubmit(step) &&
+      next?.name === step.name &&
+      placeOf(next) === placeOf(step) &&
+      next.value === step.value
+    );
+  });
+}
+
+export function isSubmit({ name, value }: Step): boolean {
+  return name === 'click' || (name === 'press' && value === 'Enter');
+}
+
+/** What the locator calls its element: a label, a name or an id. */
+export function labelOf({ target }: Step): string {
+  const texts = target.flatMap(({ method, args: [first, options] }) =>
+    method === 'getByRole'
+      ? [options?.name]
+      : [typeof first === 'object' && 'hasText' in first ? first.hasText : first],
+  );
+  const text = texts.findLast((each) => typeof each === 'string') ?? '';
+  return /\[name="(.+?)"\]/.exec(text)?.[1] ?? text;
+}
+
+/** A flow that repeated a mistyped password would lock the account. */
+function withoutFailedTries(steps: Step[]): Step[] {
+  const isRetyped = (step: Step, index: number) =>
+    step.name === 'fill' &&
+    step.isPassword &&
+    steps.slice(index + 1).some((later) => later.name === 'fill' && placeOf(later) === placeOf(step));
+  const first = steps.findIndex(isRetyped);
+  const retyped = steps[first];
+  if (!retyped) return steps;
+  const last = steps.findLastIndex((step) => step.name === 'fill' && placeOf(step) === placeOf(retyped));
+  return steps.filter((step, index) => index < first || index > last || !isSubmit(step));
+}
+
+function withoutCorrections(steps: Step[]): Step[] {
+  return steps.filter((step, index) => {
+    if (step.name !== 'fill' && step.name !== 'select') return true;
+    const later = steps.slice(index + 1);
+    const end = later.findIndex(isSubmit);
+    return !later
+      .slice(0, end < 0 ? undefined : end)
+      .some((each) => each.name === step.name && placeOf(each) === placeOf(step));
+  });
+}
+
+/** Written out one by one, these steps would spell a secret. */
+function joinCharacters(steps: Step[]): Step[] {
+  const runs: [Step, ...Step[]][] = [];
+  for (const step of steps) {
+    const run = runs.at(-1);
+    if (run?.[0].name === step.name && characterOf(run[0]) && characterOf(step)) run.push(step);
+    else runs.push([step]);
+  }
+  return runs.map((keys) => {
+    const [first] = keys;
+    const isTyping = keys.length > 1 || (first.name === 'press' && isCharacter(first.value));
+    return isTyping ? { ...first, name: 'type', value: keys.map(characterOf).join(''), keys } : first;
+  });
+}
+
+function characterOf(step: Step): string {
+  const text = step.name === 'click' ? labelOf(step) : step.value;
+  return isCharacter(text) ? text : '';
+}
+
+function isCharacter(text: string): boolean {
+  return /^\S$/u.test(text);
+}
+
+function placeOf({ window, target }: Step): string {
+  return `${window} ${recipeCode(target)}`;
+}

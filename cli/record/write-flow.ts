@@ -1,0 +1,165 @@
+import { recipeCode, type Recipe } from '../../browser/locators/recipe.js';
+import type { Secrets } from '../../common/secrets.js';
+import type { Settings } from '../../common/settings/schema.js';
+import { secretsOf } from '../../common/settings/secret-values.js';
+import { isSubmit, labelOf, tidy, type Step } from './steps.js';
+import { PASSWORD, Values, type MissingValue } from './values.js';
+
+export interface WrittenFlow {
+  source: string;
+  missing: MissingValue[];
+  /** What the user should know before trying it. */
+  notes: string[];
+}
+
+const STRING_OR_PATTERN = /'(?:\\.|[^'\\])*'|\/(?:\\.|[^/\\])+\/[a-z]*/g;
+/** A shorter text that was typed is in a later locator by chance. */
+const SHORTEST_ECHO = 3;
+
+/** The flow that repeats a recording. */
+export function writeFlow(title: string, recorded: Step[], settings: Settings): WrittenFlow {
+  const steps = tidy(recorded);
+  const writer = new FlowWriter(settings, steps);
+  steps.forEach((step, index) => writer.add(step, steps[index + 1]));
+  return writer.finish(title);
+}
+
+class FlowWriter {
+  readonly #lines = ['await loginPage.open();', ''];
+  readonly #notes: string[] = [];
+  readonly #settings: Settings;
+  readonly #values: Values;
+  readonly #secrets: Secrets;
+  /** Each text so far, with the code that gives it. */
+  readonly #typed = new Map<string, string>();
+  readonly #windows = new Set([0]);
+  #hasUnsentText = false;
+
+  constructor(settings: Settings, steps: Step[]) {
+    this.#settings = settings;
+    this.#values = new Values(settings, steps);
+    this.#secrets = secretsOf(settings);
+  }
+
+  add(step: Step, next: Step | undefined): void {
+    const sendsText = this.#hasUnsentText && isSubmit(step);
+    if (sendsText) this.#lines.push('await humanCheck.pass();');
+    const popup = next && !this.#windows.has(next.window) ? windowName(next.window) : undefined;
+    if (popup) this.#lines.push(`const ${popup}Opens = page.context().waitForEvent('page');`);
+    this.#lines.push(...this.#linesFor(step));
+    if (popup) this.#lines.push(`const ${popup} = await ${popup}Opens;`);
+    if (next) this.#windows.add(next.window);
+    if (sendsText) this.#lines.push('');
+    this.#hasUnsentText = step.name === 'fill' || step.name === 'type' || (this.#hasUnsentText && !sendsText);
+  }
+
+  finish(title: string): WrittenFlow {
+    const lines = this.#lines;
+    const hasCredential = lines.some((line) => line.includes(PASSWORD) || line.includes('secret('));
+    const reachedPassword = lines.some((line) => line.includes(PASSWORD)) || this.#notes.length > 0;
+    if (this.#settings.LOGIN_PASSWORDLESS) {
+      if (hasCredential)
+        this.#notes.push('A code that the site sends is new each time: see "A code from a mailbox" in docs/flows.md.');
+    } else if (!reachedPassword) {
+      lines.push('await loginPage.enter(account);', 'await humanCheck.pass();', 'await loginPage.submit();');
+      this.#notes.push('You typed no password, so from there on the flow looks for the form by itself.');
+    }
+    lines.push('await expect(loginPage).toBeSignedIn();');
+
+    const code = lines.join('\n').replace(/'(?:\\.|[^'\\])*'/g, '');
+    const fixtures = ['page', 'loginPage', 'humanCheck', 'account', 'secret'].filter((name) =>
+      new RegExp(`\\b${name}[.()]`).test(code),
+    );
+    const source = [
+      "import { expect, test } from 'loginwatch/test';",
+      '',
+      `test('${title}', async ({ ${fixtures.join(', ')} }) => {`,
+      ...lines.map((line) => line && `  ${line}`),
+      '});',
+      '',
+    ];
+    return { source: source.join('\n'), missing: this.#values.missing, notes: this.#notes };
+  }
+
+  #linesFor(step: Step): string[] {
+    if (step.name === 'type') return this.#typeLines(step);
+    const locator = this.#locator(step);
+    if (step.name === 'fill') return [`await ${locator}.fill(${this.#expressionFor(step)});`];
+    if (step.name === 'select') return [`await ${locator}.selectOption(${this.#hideTyped(quote(step.value))});`];
+    return [`await ${locator}.${step.name}(${step.name === 'press' ? quote(step.value) : ''});`];
+  }
+
+  #typeLines(step: Step): string[] {
+    const { keys = [] } = step;
+    if (this.#values.areLettersOfPassword(step)) {
+      this.#notes.push(
+        'The site asks for other letters of the password each time. Finish the flow where it says "fixme".',
+      );
+      const boxes = keys.map((key) => `// ${this.#locator(key)}`);
+      return [...boxes, "test.fixme(true, 'Fill these with the letters of account.password that the page asks for');"];
+    }
+    const text = this.#expressionFor(step);
+    if (keys[0]?.name === 'press') return [`await ${windowName(step.window)}.keyboard.type(${text});`];
+    if (keys[0]?.name === 'click') {
+      const key = this.#locator({ ...step, target: anyKey(step) }).replace(quote(KEY), 'key');
+      return [`for (const key of ${text}) {`, `  await ${key}.click();`, '}'];
+    }
+    const name = `characters${this.#typed.size > 1 && this.#lines.some((line) => line.startsWith('const characters')) ? this.#typed.size : ''}`;
+    const boxes = keys.map((key, index) => {
+      return `await ${this.#locator(key)}.${key.name === 'select' ? 'selectOption' : 'fill'}(${name}.charAt(${index}));`;
+    });
+    return [`const ${name} = ${text};`, ...boxes];
+  }
+
+  #expressionFor(step: Step): string {
+    const expression = this.#values.expressionFor(step);
+    this.#typed.set(step.value, expression);
+    if (step.value.length >= SHORTEST_ECHO) this.#secrets.add(step.value);
+    return expression;
+  }
+
+  #locator({ window, target }: Step): string {
+    return this.#hideTyped(recipeCode(target)).replace(/^page/, windowName(window));
+  }
+
+  /** A page may show what was typed, as in "Continue as ann", and the recorder then names the element by it. */
+  #hideTyped(code: string): string {
+    const typed = [...this.#typed]
+      .filter(([value]) => value.length >= SHORTEST_ECHO)
+      .sort(([a], [b]) => b.length - a.length);
+    return code.replace(STRING_OR_PATTERN, (literal) => {
+      const text = literal.replace(/^'|'$|^\/\^?|\$?\/[a-z]*$/g, '').replace(/\\(\W)/g, '$1');
+      const [value, expression] = typed.find(([each]) => hasWord(text, each)) ?? [];
+      if (!value || !expression)
+        return typed.length > 0 && this.#secrets.scrub(text) !== text ? quote(this.#secrets.scrub(text)) : literal;
+      if (text === value) return expression;
+      const around = text.split(value).map((part) => this.#secrets.scrub(part).replace(/[`$\\]/g, '\\$&'));
+      return `\`${around.join(`\${${expression}}`)}\``;
+    });
+  }
+}
+
+const KEY = '{key}';
+
+/** The locator of a keypad's first key, for any key. */
+function anyKey(step: Step): Recipe {
+  const frames = step.target.slice(0, step.target.findLastIndex(({ method }) => method === 'contentFrame') + 1);
+  const byRole = step.target.findLast(({ method, args }) => method === 'getByRole' && args[1]?.name === labelOf(step));
+  const key: Recipe[number] =
+    byRole?.method === 'getByRole'
+      ? { method: 'getByRole', args: [byRole.args[0], { name: KEY, exact: true }] }
+      : { method: 'getByText', args: [KEY, { exact: true }] };
+  return [...frames, key];
+}
+
+function hasWord(text: string, word: string): boolean {
+  return new RegExp(`(?<![\\p{L}\\d])${word.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')}(?![\\p{L}\\d])`, 'u').test(text);
+}
+
+function windowName(window: number): string {
+  return window === 0 ? 'page' : `popup${window > 1 ? window : ''}`;
+}
+
+function quote(text: string): string {
+  return `'${JSON.stringify(text).slice(1, -1).replaceAll('\\"', '"').replaceAll("'", "\\'")}'`;
+}

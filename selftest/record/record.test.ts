@@ -1,0 +1,122 @@
+import { chromium, expect } from '@playwright/test';
+import { appendFileSync, existsSync, readFileSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { furnish } from '../attempt/own-folder.js';
+import { ACCOUNT, LOGIN_FORM, portal } from '../attempt/portal.js';
+import { contents, leaks } from '../secrets/leaks.js';
+import { ROOT, startProcess } from '../support/process.js';
+import { redirect } from '../support/server.js';
+import { test } from '../support/test.js';
+
+const ANSWER = 'Tiddles the 2nd';
+
+const FLOW = `import { expect, test } from 'loginwatch/test';
+
+test('portal', async ({ page, loginPage, humanCheck, account, secret }) => {
+  await loginPage.open();
+
+  await page.getByRole('textbox', { name: 'Username' }).fill(account.username);
+  await page.getByRole('textbox', { name: 'Password' }).fill(account.password);
+  await humanCheck.pass();
+  await page.getByRole('textbox', { name: 'Password' }).press('Enter');
+
+  await page.locator('input[name="memorableWord"]').fill(secret('MEMORABLE_WORD'));
+  await humanCheck.pass();
+  await page.getByRole('button', { name: 'Continue' }).click();
+
+  await expect(loginPage).toBeSignedIn();
+});
+`;
+
+test('a recorded login with a third field on its own page passes check, tsc and ESLint', async ({
+  cli,
+  folder,
+  serve,
+  launchOptions,
+}) => {
+  let loads = 0;
+  const site = await serve(
+    portal({
+      'POST /session': ({ body }) =>
+        new URLSearchParams(body).get('pass') === ACCOUNT.LOGIN_PASSWORD ? redirect('/word') : LOGIN_FORM,
+      // An id that is new at each load, and no label.
+      '/word': () =>
+        `<form method="post"><input hidden><input id="input-${1000 + loads++}" name="memorableWord"><input name="other"><button>Continue</button></form>`,
+      'POST /word': ({ body }) =>
+        new URLSearchParams(body).get('memorableWord') === ANSWER
+          ? redirect('/home', { 'set-cookie': 'sid=1' })
+          : LOGIN_FORM,
+    }),
+  );
+  furnish(folder, {
+    '.env': `LOGIN_URL=${site.url}/login\n`,
+    'package.json': '{ "type": "module" }',
+    'tsconfig.json': JSON.stringify({
+      extends: join(ROOT, 'tsconfig.json'),
+      compilerOptions: { rootDir: '.', noEmit: true },
+      include: ['tests'],
+      exclude: [],
+    }),
+    'eslint.config.js': `export { default } from ${JSON.stringify(new URL('../../eslint.config.js', import.meta.url))};`,
+  });
+  symlinkSync(join(ROOT, 'node_modules/@types'), join(folder, 'node_modules/@types'), 'junction');
+  const profile = test.info().outputPath('profile');
+  const chrome = await chromium.launchPersistentContext(profile, {
+    ...launchOptions,
+    args: [...launchOptions.args!, '--remote-debugging-port=0'],
+  });
+  const BROWSER_CDP_URL = `http://127.0.0.1:${parseInt(readFileSync(join(profile, 'DevToolsActivePort'), 'utf8'))}`;
+
+  const recorder = cli.start(['record', 'portal'], { ...ACCOUNT, BROWSER_CDP_URL });
+  await expect.poll(() => site.requests.length).toBeGreaterThan(0);
+  const driver = await chromium.connectOverCDP(BROWSER_CDP_URL);
+  const window = driver
+    .contexts()
+    .flatMap((context) => context.pages())
+    .find((page) => page.url().startsWith(site.url))!;
+  window.setDefaultTimeout(60_000);
+  // A person is slower than the recorder, which starts anew in each page.
+  const recorderIsReady = () =>
+    window.waitForFunction('window.__pw_recorderState?.().then(({ mode }) => mode === "recording")');
+  await recorderIsReady();
+  await window.getByLabel('Username').click();
+  await window.keyboard.type(ACCOUNT.LOGIN_USERNAME);
+  await window.keyboard.press('Tab');
+  await window.keyboard.insertText(ACCOUNT.LOGIN_PASSWORD);
+  await window.keyboard.press('Enter');
+  await window.waitForURL('**/word');
+  await recorderIsReady();
+  await window.locator('[name=memorableWord]').pressSequentially(ANSWER);
+  await expect.poll(() => recorder.output.stdout).toContain('field 3');
+  await window.getByRole('button').click();
+  await window.waitForURL('**/home');
+  await window.close();
+  const { code, stdout, stderr } = await recorder.done;
+  await chrome.close();
+
+  expect(code, stderr).toBe(0);
+  expect(readFileSync(join(folder, 'tests/portal.spec.ts'), 'utf8')).toBe(FLOW);
+  expect(stdout).toMatch(/MEMORABLE_WORD=.*loginwatch check portal/s);
+  expect(leaks({ ...contents(join(folder, 'tests')), stdout, stderr }, [ACCOUNT.LOGIN_PASSWORD, ANSWER])).toEqual([]);
+  expect(readFileSync(join(folder, '.env'), 'utf8')).not.toContain(ANSWER);
+
+  appendFileSync(join(folder, '.env'), `MEMORABLE_WORD=${ANSWER}\n`);
+  expect((await cli.run(['check', 'portal', '--json'], ACCOUNT)).lines).toMatchObject([{ verdict: 'up' }]);
+  for (const [tool, ...args] of [['typescript/bin/tsc'], ['eslint/bin/eslint.js', '--max-warnings=0', 'tests']]) {
+    const run = await startProcess(process.execPath, [join(ROOT, 'node_modules', tool), ...args], folder).done;
+    expect(run.code, run.stdout + run.stderr).toBe(0);
+  }
+});
+
+test('record refuses a name that is taken or no name, before it opens anything', async ({ cli, folder }) => {
+  furnish(folder, { 'tests/shop.spec.ts': 'mine' });
+  const env = { ...ACCOUNT, LOGIN_URL: 'http://127.0.0.1:9/' };
+
+  expect(await cli.run(['record', 'shop'], env)).toMatchObject({ code: 2, stderr: expect.stringContaining('exists') });
+  expect(await cli.run(['record', '../up'], env)).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('cannot name'),
+  });
+  expect(readFileSync(join(folder, 'tests/shop.spec.ts'), 'utf8')).toBe('mine');
+  expect(existsSync(join(folder, 'up.spec.ts'))).toBe(false);
+});
