@@ -43,10 +43,19 @@ export async function startRecorder(
     const { name, selector, ref, button = 'left', clickCount = 1, modifiers = 0 } = action;
     // The browser makes a click of its own, with a count of 0, when a key presses a button.
     if (!selector || !KNOWN.includes(name) || button !== 'left' || clickCount === 0 || modifiers & 7) return;
-    const recorded = { ...action, page, selector, locator: page.locator(selector), elementId: ref } as RecordedAction;
-    // A double click stands for both of its clicks, as on a keypad.
-    for (let count = 0; count < clickCount; count++) onAction(recorded);
+    onAction({ ...action, page, selector, locator: page.locator(selector), elementId: ref } as RecordedAction);
   };
+  await context.addInitScript(releaseClicks);
   await recordable._startRecording({ language: 'javascript' }, { actionAdded: listener, actionUpdated: listener });
   return () => recordable._stopRecording();
+}
+
+/**
+ * Runs in the page. The recorder keeps a click back in case a second follows, and loses it if the window closes
+ * meanwhile, as a sign-in pop-up does. Any further action releases it.
+ */
+function releaseClicks(): void {
+  const recorder = window as { __pw_recorderRecordAction?: (action: RawAction) => Promise<void> };
+  const release = () => void recorder.__pw_recorderRecordAction?.({ name: 'hover', selector: 'html' });
+  window.addEventListener('click', () => setTimeout(release), { capture: true });
 }

@@ -53,7 +53,7 @@ function valueOf(action: RecordedAction): string {
   return action.name === 'press' ? action.key : '';
 }
 
-/** A click is reported late, when its page may have gone, so only fields are looked at. */
+/** A click may have led to another page already, so only fields are looked at. */
 async function describe({
   name,
   page,

@@ -1,7 +1,9 @@
 import { expect } from '@playwright/test';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { contents } from '../secrets/leaks.js';
 import { ROOT } from '../support/process.js';
+import { redirect } from '../support/server.js';
 import { test } from '../support/test.js';
 import { furnish, ownTemp } from './own-folder.js';
 import { ACCOUNT, LOGIN_FORM, portal } from './portal.js';
@@ -10,9 +12,44 @@ const IMPORT = `import { expect, test } from 'loginwatch/test';`;
 const SIGN_IN = `await loginPage.open(); await loginPage.enter(account); await loginPage.submit();
   await expect(loginPage).toBeSignedIn();`;
 
-test('the example in the docs runs as it is written', async ({ cli, folder, serve }) => {
-  const [, example] = /```ts\n(.*?)```/s.exec(readFileSync(join(ROOT, 'docs/flows.md'), 'utf8'))!;
-  furnish(folder, { 'tests/portal.spec.ts': example, '.env': 'COMPANY_CODE=acme-4711\n' });
+/** The flow in docs/flows.md whose test has this title. */
+function example(title: string): string {
+  const blocks = readFileSync(join(ROOT, 'docs/flows.md'), 'utf8').split(/```(?:ts\n)?/);
+  return blocks.find((block) => block.includes(`test('${title}'`))!;
+}
+
+test('the example with a mailbox signs in with a mailed code, and keeps it secret', async ({ cli, folder, serve }) => {
+  furnish(folder, { 'tests/mailed.spec.ts': example('a mailed code signs in') });
+  const messages = [{ ID: 'old', Snippet: 'Your code is 111111' }];
+  const mailbox = await serve({ '/api/v1/messages': () => ({ json: { messages } }) });
+  const form = (action: string, label: string, button: string) =>
+    `<form method="post" action="${action}"><label>${label} <input name="v"></label><button>${button}</button></form>`;
+  const site = await serve(
+    portal({
+      '/login': form('/code', 'Email', 'Send code'),
+      'POST /code': () => {
+        messages.unshift({ ID: 'new', Snippet: 'Your code is 739204' });
+        return form('/session', 'Code', 'Sign in');
+      },
+      'POST /session': ({ body }) =>
+        body === 'v=739204' ? redirect('/home?v=739204', { 'set-cookie': 'sid=1' }) : 'Wrong code',
+    }),
+  );
+
+  const env = {
+    LOGIN_URL: `${site.url}/login`,
+    LOGIN_USERNAME: 'ann@site.test',
+    LOGIN_PASSWORDLESS: 'true',
+    MAILBOX_URL: mailbox.url,
+  };
+  const { lines } = await cli.run(['check', 'mailed', '--json'], env);
+
+  expect(lines).toMatchObject([{ verdict: 'up', submitted: true }]);
+  expect(Object.values(contents(lines[0].reportDir)).join()).not.toContain('v=739204');
+});
+
+test('the example with a company code runs as it is written', async ({ cli, folder, serve }) => {
+  furnish(folder, { 'tests/portal.spec.ts': example('the invoices open'), '.env': 'COMPANY_CODE=acme-4711\n' });
   const site = await serve(
     portal({
       '/': '<form method="post"><label>Company code <input name="company"></label><button>Continue</button></form>',

@@ -8,6 +8,7 @@ import {
   summaryOf,
   whyLaunchFailed,
 } from '../../browser/internals/launch-errors.js';
+import { htmlFolders } from '../../browser/internals/html-folders.js';
 import { editHtmlReport } from '../../browser/internals/report-data.js';
 import { REPORT_LAYOUT } from '../../browser/internals/report-layout.js';
 import { furnish } from '../attempt/own-folder.js';
@@ -19,6 +20,7 @@ const PLAYWRIGHT = join(ROOT, 'node_modules/@playwright/test');
 
 test('report-data.ts, report-layout.ts and launch-errors.ts: a run reports as they expect', async ({ folder }) => {
   furnish(folder, {
+    'package.json': '{}',
     'a.spec.cjs': `require(${JSON.stringify(PLAYWRIGHT)}).test('private-title', ({ page }) => {});`,
     'playwright.config.cjs': `module.exports = { reporter: [['line'], ['html']], use: { trace: 'on' } };`,
   });
@@ -28,7 +30,8 @@ test('report-data.ts, report-layout.ts and launch-errors.ts: a run reports as th
     }).done;
 
   expect(isBrowserNotInstalled((await run()).stdout), 'the error for a missing browser changed').toBe(true);
-  const report = join(folder, 'playwright-report');
+  const [report] = htmlFolders({ reporter: [['html']], configFile: join(folder, 'playwright.config.cjs') });
+  expect(existsSync(report), 'html-folders.ts: the report moved').toBe(true);
   expect(existsSync(join(report, REPORT_LAYOUT.viewerPage)), 'the trace viewer moved').toBe(true);
   expect(readdirSync(join(report, REPORT_LAYOUT.attachments)).join(), 'the trace moved').toContain('.zip');
   const index = join(report, 'index.html');
@@ -64,4 +67,50 @@ test('variables.ts: Playwright still reads each variable that it sets or reads',
 
   expect(names.length).toBeGreaterThan(2);
   expect(names.filter((name) => !playwright.includes(name))).toEqual([]);
+});
+
+test('runner-messages.ts, raw-traces.ts and own-browser.ts: a worker still works as they expect', async ({
+  folder,
+  launchOptions,
+}) => {
+  const internal = (name: string) => JSON.stringify(join(ROOT, `browser/internals/${name}.ts`));
+  furnish(folder, {
+    'raw/.keep': '',
+    'playwright.config.cjs': `module.exports = {
+      retries: 1, reporter: [['json', { outputFile: 'run.json' }]],
+      use: { trace: 'on', channel: 'chromium', launchOptions: { args: ${JSON.stringify(launchOptions.args)} } } };`,
+    'a.spec.mts': `import { test } from ${JSON.stringify(join(PLAYWRIGHT, 'index.mjs'))};
+      import { useAsOwnChromium } from ${internal('own-browser')};
+      import { moveRawTraces } from ${internal('raw-traces')};
+      import { filterRunnerMessages } from ${internal('runner-messages')};
+      test('t', async ({ playwright }, info) => {
+        filterRunnerMessages({
+          holdsBack: true,
+          editor: () => (text) => text.replaceAll('private', 'edited'),
+          editAttachments: (all) => all.forEach((each) => (each.body &&= Buffer.from('edited'))),
+          onTestEnd() {},
+        });
+        moveRawTraces(info, () => ${JSON.stringify(join(folder, 'raw'))});
+        useAsOwnChromium(${JSON.stringify(launchOptions.executablePath)});
+        await (await playwright.chromium.launch()).newPage();
+        const word = 'priv' + 'ate';
+        await test.step(word, () => info.attach(word, { body: word }));
+        process.stdout.write(word);
+        throw new Error(word);
+      });`,
+  });
+
+  await startProcess(process.execPath, [join(PLAYWRIGHT, 'cli.js'), 'test'], folder, {
+    PLAYWRIGHT_BROWSERS_PATH: folder,
+  }).done;
+
+  const { results } = JSON.parse(readFileSync(join(folder, 'run.json'), 'utf8')).suites[0].specs[0].tests[0];
+  expect(results[0].error.message, "own-browser.ts: Playwright's list of browsers changed").toBe('Error: edited');
+  expect(results, 'runner-messages.ts: the test was retried').toHaveLength(1);
+  expect(results[0], "runner-messages.ts: a worker's messages changed").toMatchObject({
+    steps: [{ title: 'edited' }],
+    stdout: [{ text: 'edited' }],
+    attachments: expect.arrayContaining([expect.objectContaining({ name: 'edited', body: btoa('edited') })]),
+  });
+  expect(readdirSync(join(folder, 'raw')).join(), 'raw-traces.ts: traces are recorded elsewhere').toContain('.trace');
 });

@@ -95,7 +95,10 @@ test('a recorded login with a third field on its own page passes check, tsc and 
   await chrome.close();
 
   expect(code, stderr).toBe(0);
-  expect(readFileSync(join(folder, 'tests/portal.spec.ts'), 'utf8')).toBe(FLOW);
+  expect(
+    readFileSync(join(folder, 'tests/portal.spec.ts'), 'utf8'),
+    'after an upgrade of Playwright, see internals/recorder.ts',
+  ).toBe(FLOW);
   expect(stdout).toMatch(/MEMORABLE_WORD=.*loginwatch check portal/s);
   expect(leaks({ ...contents(join(folder, 'tests')), stdout, stderr }, [ACCOUNT.LOGIN_PASSWORD, ANSWER])).toEqual([]);
   expect(readFileSync(join(folder, '.env'), 'utf8')).not.toContain(ANSWER);
