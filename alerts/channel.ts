@@ -1,8 +1,7 @@
 import { unescape } from 'node:querystring';
 import { plainLine } from '../common/plain-text.js';
-import { Secrets } from '../common/secrets.js';
 import type { GeneralSettings } from '../common/settings/schema.js';
-import { secretValues } from '../common/settings/secret-values.js';
+import { secretsOf } from '../common/settings/secret-values.js';
 import type { Alert } from './alert.js';
 
 /** One kind of receiver. */
@@ -49,5 +48,5 @@ export type SendResult =
 export function quoteReceiver(words: string, addressParts: string[], settings: GeneralSettings): string {
   const plain = unescape(words).toLowerCase();
   if (addressParts.some((part) => part.length > 2 && plain.includes(unescape(part).toLowerCase()))) return '';
-  return words && `, "${plainLine(new Secrets(secretValues(settings)).scrub(words), 120)}"`;
+  return words && `, "${plainLine(secretsOf(settings).scrub(words), 120)}"`;
 }

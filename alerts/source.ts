@@ -1,6 +1,6 @@
-import { Secrets } from '../common/secrets.js';
+import type { Secrets } from '../common/secrets.js';
 import type { GeneralSettings } from '../common/settings/schema.js';
-import { secretValues } from '../common/settings/secret-values.js';
+import { secretsOf } from '../common/settings/secret-values.js';
 import type { Alert } from './alert.js';
 
 /** Some sites choose the page by a parameter, as in `?route=account/login`. Any other parameter may be a token. */
@@ -15,7 +15,7 @@ export function alertSource(settings: GeneralSettings): Pick<Alert, 'site' | 'na
   const { LOGIN_URL, WATCH_NAME } = settings;
   if (!LOGIN_URL) return { site: '', name: WATCH_NAME };
   const site = new URL(LOGIN_URL).host;
-  return { site, name: WATCH_NAME ?? site, url: withoutSecrets(LOGIN_URL, new Secrets(secretValues(settings))) };
+  return { site, name: WATCH_NAME ?? site, url: withoutSecrets(LOGIN_URL, secretsOf(settings)) };
 }
 
 function withoutSecrets(address: string, secrets: Secrets): string {

@@ -3,9 +3,8 @@
 import type { Locator, Page } from '@playwright/test';
 import { Deadline } from '../common/deadline.js';
 import { MINUTE } from '../common/duration.js';
-import { Secrets } from '../common/secrets.js';
 import { loadGeneralSettings } from '../common/settings/load.js';
-import { secretValues } from '../common/settings/secret-values.js';
+import { secretsOf } from '../common/settings/secret-values.js';
 import { readVisionUsage } from '../common/vision-usage.js';
 import { startDemoSite } from '../demo/site.js';
 import { openVision } from '../fixtures/vision.js';
@@ -33,7 +32,7 @@ try {
   // tsx wraps named functions in a helper, which those that run in the page would not find there.
   await page.addInitScript('globalThis.__name = (value) => value');
   const attempt = new LoginAttempt({ page, settings, deadline, emit: () => undefined });
-  const secrets = new Secrets(secretValues(settings));
+  const secrets = secretsOf(settings);
   await examine(
     page,
     await openVision(attempt, secrets, { step: (_, work) => work({ attach: () => Promise.resolve() }) }),

@@ -9,6 +9,7 @@ import { listLogins } from '../common/settings/logins.js';
 import type { Settings } from '../common/settings/schema.js';
 import { secretsOf } from '../common/settings/secret-values.js';
 import { UsageError } from '../common/usage-error.js';
+import { sendLoginHeaders } from '../pages/login-headers.js';
 import { findDisplay } from '../system/display.js';
 import { EXIT } from './exit-codes.js';
 import type { Invocation } from './invocation.js';
@@ -59,6 +60,7 @@ export async function run(invocation: Invocation): Promise<number> {
 
 async function recordLogin(browser: Browser, settings: Settings): Promise<Step[]> {
   const context = await browser.newContext({ ...contextOptions(settings), viewport: null });
+  await sendLoginHeaders(browser, settings);
   let fields = 0;
   const finish = await capture(context, () => console.log(`  noted field ${++fields}`));
   const page = await context.newPage();

@@ -40,7 +40,7 @@ export async function keepCookies({ context, usersContext, settings, secrets }: 
     isClearanceCookie(name) || (settings.LOGIN_KEEP_COOKIES.includes(name) && !isSessionCookie(name));
   const keepable = (cookies: Cookie[]) => {
     const kept = cookies.filter((cookie) => isKept(cookie.name) && endOf(cookie) > Date.now() / SECOND);
-    for (const { value } of kept) if (value.length >= SHORTEST_SECRET) secrets.add(value);
+    for (const { value } of kept) if (value.length >= SHORTEST_SECRET) secrets.add(value, 'token');
     return kept;
   };
 
