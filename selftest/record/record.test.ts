@@ -53,7 +53,7 @@ test('a recorded login with a third field on its own page passes check, tsc and 
     'package.json': '{ "type": "module" }',
     'tsconfig.json': JSON.stringify({
       extends: join(ROOT, 'tsconfig.json'),
-      compilerOptions: { rootDir: '.', noEmit: true },
+      compilerOptions: { rootDir: '.', noEmit: true, allowJs: false, checkJs: false },
       include: ['tests'],
       exclude: [],
     }),

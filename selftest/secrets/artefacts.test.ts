@@ -28,7 +28,7 @@ const SETTINGS = { ...ACCOUNT, LOGIN_HEADERS: JSON.stringify({ 'x-owner': PLANTE
 const CARELESS: Routes = {
   '/login': LOGIN_FORM.replace('<button>', `<input type="hidden" name="c" value="${PLANTED.hidden}"><button>`),
   'POST /session': () => redirect(`/home?ticket=${PLANTED.url}`, { 'set-cookie': `sid=${PLANTED.cookie}; HttpOnly` }),
-  '/api': { json: { access_token: PLANTED.bearer, other: PLANTED.body } },
+  '/api': { json: { access_token: PLANTED.bearer, data: { other: PLANTED.body } } },
   '/home': `<h1>Welcome</h1><a href="/logout">Sign out</a><input aria-label="Note"><p id="echo"></p><script>
     const password = ${JSON.stringify(ACCOUNT.LOGIN_PASSWORD)};
     localStorage.auth = JSON.stringify({ value: '${PLANTED.storage}' });
