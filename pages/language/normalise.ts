@@ -1,5 +1,5 @@
 /** Accents, Hebrew and Arabic vowel signs, and marks that only shape a word. */
-const IGNORED = /[\u0300-\u036f]|[\u0591-\u05bd]|[\u05c1-\u05c2]|[\u064b-\u065f]|\u093c|\u00ad|\u0640|\u200d/g;
+const IGNORED = /[\u0300-\u036f\u0591-\u05bd\u05c1-\u05c2\u064b-\u065f\u093c-\u093c\u00ad\u0640\u200d]+/g;
 /** Letters that people write in two ways. */
 const VARIANTS: Record<string, string> = {
   ı: 'i',
@@ -15,11 +15,9 @@ const VARIANTS: Record<string, string> = {
 };
 const VARIANT = new RegExp(`[${Object.keys(VARIANTS).join('')}]`, 'g');
 const EASTERN_DIGIT = /[\u0660-\u0669\u06f0-\u06f9]/g;
-const BEYOND_ASCII = /[^ -~\s]/;
 
 /** Drops the differences of case and accent. */
 export function fold(text: string): string {
-  if (!BEYOND_ASCII.test(text)) return text.toLowerCase();
   return text
     .normalize('NFKD')
     .toLowerCase()
@@ -29,11 +27,13 @@ export function fold(text: string): string {
     .replace(EASTERN_DIGIT, (digit) => String(digit.charCodeAt(0) % 16));
 }
 
+/** Spaces, punctuation, symbols, icons and emoji. Spelt out, since a Unicode class takes milliseconds to compile. */
+const SIGNS =
+  /(?:[^a-z\d\u00df-\uffff]|[\u00f7\u05be\u05f3\u05f4\u060c\u061b\u061f\u06d4\u0964\u2000-\u2e7f\u3000-\u3004\u3008-\u303f\u30fb\ud800-\uf8ff]|[\ufe00-\uffff])+/g;
+
 /** Folded words with one space between them. `signIn` is two words. */
 export function normalise(text: string): string {
-  // Unicode classes take milliseconds to compile, which most pages need not pay.
-  const spaced = BEYOND_ASCII.test(text)
-    ? fold(text.replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')).replace(/(?:[^\p{L}\p{N}\p{Mn}\p{Mc}]|\ufe0f)+/gu, ' ')
-    : fold(text.replace(/([a-z])([A-Z])/g, '$1 $2')).replace(/[^a-z\d]+/g, ' ');
-  return spaced.trim();
+  return fold(text.replace(/([a-z])([A-Z])/g, '$1 $2'))
+    .replace(SIGNS, ' ')
+    .trim();
 }
