@@ -1,11 +1,11 @@
-// npm run bench:languages: what the languages cost an attempt, from import to the last question about a page.
+// npx tsx bench/languages.ts, after a build: what the languages cost an attempt, from import to the last question.
 import { buildSync } from 'esbuild';
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import type { Concept } from '../pages/language/language.js';
+import type { Concept } from '../pages/language/lists.js';
+import { builtFile } from '../system/built-file.js';
 import { median } from './cost/measure.js';
 
 const ROUNDS = 21;
@@ -54,7 +54,8 @@ const LINES = [
   'On its way',
 ];
 
-const folder = mkdtempSync(join(tmpdir(), 'lw-bench-'));
+// Inside the package, where the bundle finds the languages' files.
+const folder = mkdtempSync(builtFile('bench-'));
 try {
   // Bundled as the build does it, and run in a new process each time, as an attempt is.
   buildSync({
@@ -63,13 +64,14 @@ try {
       resolveDir: fileURLToPath(new URL('../pages/language', import.meta.url)),
     },
     bundle: true,
+    platform: 'node',
     format: 'esm',
     outfile: join(folder, 'languages.mjs'),
   });
   // An attempt has loaded other files before this one.
-  writeFileSync(join(folder, 'empty.mjs'), '');
+  writeFileSync(join(folder, 'earlier.mjs'), "import 'node:fs'; import 'node:module'; import 'node:path';");
   const script = `
-    await import('./empty.mjs');
+    await import('./earlier.mjs');
     const start = performance.now();
     const { words, readMessage } = await import('./languages.mjs');
     const loaded = performance.now();

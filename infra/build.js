@@ -38,7 +38,7 @@ if (!existsSync(stamp) || readFileSync(stamp, 'utf8') !== sources) {
   await Promise.all([bundle(), bundleStatusPage()]);
   const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
   execFileSync(process.execPath, [tsc, '--project', 'tsconfig.build.json'], { cwd: root, stdio: 'inherit' });
-  for (const assets of ['status/assets', 'demo/assets'])
+  for (const assets of ['status/assets', 'demo/assets', 'pages/language/languages'])
     cpSync(join(root, assets), join(dist, assets), { recursive: true });
   chmodSync(join(dist, 'cli/main.js'), 0o755);
   writeFileSync(stamp, sources);

@@ -1,5 +1,5 @@
-import { LANGUAGES } from './all-languages.js';
-import { INCLUDES, SCRIPTS, type Language, type ListName, type Script } from './language.js';
+import { languagesIn, SCRIPTS, type Language, type Script } from './language.js';
+import { INCLUDES, type ListName } from './lists.js';
 import { fold } from './normalise.js';
 
 // Compiling every phrase would cost an attempt most of a second. So a list is prepared when it is first used, and a
@@ -19,10 +19,11 @@ const LETTERS = /[^=^~*#'/,; -]+/g;
 const ANY_START = /[,/](?=[^,;])/g;
 /** A `*`, or a single letter. */
 const LOOSE_START = /[,/=^](?=\*|[^,;=^][ ,/*#'-])/g;
-const UNSPACED: Script[] = ['Thai', 'Japanese', 'Han', 'Hangul'];
+const UNSPACED: Script[] = ['thai', 'japanese', 'han', 'hangul'];
 /** Here "the", "and" and "to" are joined to the front of a word. */
-const PREFIXED: Script[] = ['Arabic', 'Hebrew'];
+const PREFIXED: Script[] = ['arabic', 'hebrew'];
 
+/** docs/languages.md gives the signs that a phrase may use. */
 class Phrase {
   /** For each word, the letters that each of its choices must show. */
   readonly #needs: string[][];
@@ -91,8 +92,8 @@ class List {
 
   constructor(name: ListName, script: Script) {
     const names = [name, ...(INCLUDES[name] ?? [])];
-    this.#languages = LANGUAGES.filter((language) => language.script === script);
-    const parts = this.#languages.map((language) => `,${names.map((each) => language[each]).join()},;`);
+    this.#languages = languagesIn(script);
+    const parts = this.#languages.map((language) => `,${names.map((each) => language.lists.get(each)).join()},;`);
     this.#source = fold(parts.join('').replace(/,\s+/g, ','));
     const startsInside = UNSPACED.includes(script) || PREFIXED.includes(script);
     const loose = this.#source.matchAll(startsInside ? ANY_START : LOOSE_START);

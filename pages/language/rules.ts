@@ -1,4 +1,4 @@
-import type { Concept } from './language.js';
+import type { Concept } from './lists.js';
 import type { Rule } from './sentence.js';
 
 // How words combine, in any language. A rule with one part is a list of phrases that say it alone.

@@ -1,5 +1,5 @@
 import { cached } from './cached.js';
-import type { ListName } from './language.js';
+import type { ListName } from './lists.js';
 import { Searchable, type Match } from './matcher.js';
 import { normalise } from './normalise.js';
 

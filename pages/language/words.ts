@@ -1,5 +1,5 @@
 import { cached } from './cached.js';
-import { CONCEPTS, type Concept } from './language.js';
+import { CONCEPTS, type Concept } from './lists.js';
 import { Searchable } from './matcher.js';
 import { fold, normalise } from './normalise.js';
 import { COMBINED } from './rules.js';

@@ -1,6 +1,7 @@
 import { expect, test } from '@playwright/test';
 import { readdirSync } from 'node:fs';
-import { LANGUAGES } from '../../pages/language/all-languages.js';
+import { languagesIn, SCRIPTS } from '../../pages/language/language.js';
+import { LIST_NAMES } from '../../pages/language/lists.js';
 import { meaningOf, readMessage } from '../../pages/language/meaning.js';
 import { Searchable } from '../../pages/language/matcher.js';
 import { normalise } from '../../pages/language/normalise.js';
@@ -13,25 +14,34 @@ const REQUIRED = `username password oneTimeCode signIn signOut signUp forgot con
 
 const BUTTONS = ['signIn', 'signOut', 'signUp', 'accept', 'cancel', 'decline', 'later'];
 
-test('every language file is in use, and has samples and the lists that a login needs', () => {
-  const files = readdirSync(new URL('../../pages/language/languages', import.meta.url));
-  expect(files.map((file) => file.replace('.ts', '')).sort()).toEqual(Object.keys(SAMPLES).sort());
-  expect(LANGUAGES).toHaveLength(files.length);
-  const missing = LANGUAGES.flatMap((language) =>
-    REQUIRED.filter((list) => !(list in language)).map((list) => `${list}, beside "${language.password}"`),
-  );
-  expect(missing).toEqual([]);
+const languages = () => Object.keys(SCRIPTS).flatMap(languagesIn);
+
+test('every language has samples, the lists that a login needs, and no unknown list', () => {
+  const folders = readdirSync(new URL('../../pages/language/languages', import.meta.url));
+  expect(folders.sort()).toEqual(Object.keys(SCRIPTS).sort());
+  expect(
+    languages()
+      .map(({ code }) => code)
+      .sort(),
+  ).toEqual(Object.keys(SAMPLES).sort());
+  const faults = languages().flatMap(({ code, lists }) => [
+    ...REQUIRED.filter((name) => !lists.has(name)).map((name) => `${code} lacks ${name}`),
+    ...[...lists.keys()].filter((name) => !LIST_NAMES.includes(name)).map((name) => `${code} has ${name}`),
+  ]);
+  expect(faults).toEqual([]);
 });
 
 test('every phrase uses only the known signs, and finds its own example', () => {
-  const faulty = LANGUAGES.flatMap(({ script, ...lists }) =>
-    Object.entries(lists).flatMap(([name, list]) =>
+  const faulty = languages().flatMap(({ code, script, lists }) =>
+    [...lists].flatMap(([name, list]) =>
       list.split(/,\s+/).flatMap((phrase) => {
         const example = phrase.replace(/\S*\/|[=^*]|~ /g, '').replaceAll('#', '7');
-        const isPlain = /^[=^]?[\p{L}\p{M}\d*/#~' -]+$/u.test(phrase.replace(/\s+/g, ' '));
+        const isPlain = /^[=^]?[\p{L}\p{M}\d*/#~' -]+$/u.test(phrase);
         // A phrase in Latin letters is met only inside a text of its language's script.
-        const isBorrowed = script !== 'Latin' && /^[ -~]+$/.test(example);
-        return isPlain && (isBorrowed || new Searchable(normalise(example)).is(name)) ? [] : `${name}: ${phrase}`;
+        const isBorrowed = script !== 'latin' && /^[ -~]+$/.test(example);
+        return isPlain && (isBorrowed || new Searchable(normalise(example)).is(name))
+          ? []
+          : `${code} ${name}: ${phrase}`;
       }),
     ),
   );

@@ -1,0 +1,59 @@
+// The lists that a language's file may hold. docs/languages.md says how they are written and combined.
+
+/** What the form finder and the judge ask about. */
+export const CONCEPTS = [
+  // What a field asks for.
+  ...['username', 'password', 'newOrAgain', 'personal', 'extra', 'captcha', 'decoy', 'remember', 'terms', 'optional'],
+  ...['oneTimeCode', 'code', 'codeContext', 'otherCode', 'onScreenKeyboard', 'someLetters'],
+  // What a form or a button is for.
+  ...['signIn', 'signOut', 'signUp', 'signInOrUp', 'forgot', 'change', 'newsletter', 'search', 'next', 'continue'],
+  ...['aside', 'returning', 'haveAccount', 'loading', 'yes', 'decline', 'later', 'cancel', 'goBack'],
+  // Cookie notices.
+  ...['cookies', 'refuse', 'accept', 'pay', 'keepChoice', 'all', 'choose', 'close', 'acknowledge'],
+  // Ways in.
+  ...['social', 'passwordless', 'singleSignOn', 'with', 'ownAccount', 'use', 'account'],
+  // What follows the password.
+  ...['accountArea', 'accountMenu', 'offer', 'demand', 'sentToUser', 'authenticator', 'secondFactor'],
+  ...['failureHeadline', 'trouble', 'blocked', 'programFault', 'notARobot', 'failed'],
+] as const;
+export type Concept = (typeof CONCEPTS)[number];
+
+/** Phrases that give a message its kind by themselves. */
+const STATEMENTS = [
+  ...['refusal', 'loginFailed', 'lockedOut', 'throttled'],
+  ...['backendError', 'maintenance', 'waitingRoom', 'ourFault', 'mishap', 'apology', 'humanCheck'],
+] as const;
+
+/** Words that mean something only together, as rules.ts combines them. */
+const PARTS = [
+  ...['details', 'wrong', 'or', 'and'],
+  ...['holder', 'disabled', 'unlocked', 'hedge'],
+  ...['tooMany', 'tries', 'retry', 'afterAWhile', 'seconds', 'minutes', 'hours'],
+  ...['server', 'system', 'admin', 'error', 'problem', 'occurred', 'cannot', 'connect'],
+  ...['unavailable', 'now', 'upkeep'],
+  ...['codeWord', 'promotion', 'enter', 'sent', 'link'],
+  ...['must', 'renew', 'expired', 'expiring', 'confirm', 'unconfirmed', 'done'],
+  ...['email', 'profile', 'conditions'],
+] as const;
+
+export const LIST_NAMES = [...CONCEPTS, ...STATEMENTS, ...PARTS];
+export type ListName = (typeof LIST_NAMES)[number];
+
+/** Lists that take in others, so that no language says a word twice. */
+export const INCLUDES: Partial<Record<ListName, ListName[]>> = {
+  username: ['email'],
+  terms: ['conditions'],
+  code: ['codeWord'],
+  codeContext: ['sent'],
+  otherCode: ['promotion'],
+  next: ['continue'],
+  aside: ['cancel'],
+  decline: ['later'],
+  ownAccount: ['email'],
+  failureHeadline: ['error', 'upkeep'],
+  trouble: ['error', 'problem', 'failed', 'cannot'],
+  failed: ['error'],
+  backendError: ['programFault'],
+  humanCheck: ['notARobot'],
+  details: ['password', 'email', 'holder'],
+};
