@@ -4,12 +4,10 @@ import { parseLocator } from '../../browser/locators/parse.js';
 import type { Recipe } from '../../browser/locators/recipe.js';
 import { stableLocator } from '../../browser/locators/stable.js';
 import { SECOND } from '../../common/duration.js';
-import type { Step } from './steps.js';
+import { isUnstable, type Step } from './steps.js';
 
 /** `humanCheck.pass()` takes the place of whatever is done in there. */
 const HUMAN_CHECK = /challenges\.cloudflare\.com|challenge-platform|cf-chl|turnstile|Cloudflare security/i;
-/** By id or by position, which a page may choose anew at each load. */
-const UNSTABLE = /locator\('(#|\[id=)|\.(nth|first)\(/;
 
 /** Records what the user does in `context`. Gives the function that ends the recording and gives its steps. */
 export async function capture(context: BrowserContext, onField: () => void): Promise<() => Promise<Step[]>> {
@@ -66,7 +64,7 @@ async function describe({
   try {
     const element = await locator.elementHandle({ timeout: SECOND });
     described.isPassword = (await element.getAttribute('type')) === 'password';
-    if (UNSTABLE.test(code)) described.target = (await stableLocator(page, element)).recipe;
+    if (isUnstable(described.target)) described.target = (await stableLocator(page, element)).recipe;
   } catch {
     // The page has moved on, so the recorder's locator stands.
   }

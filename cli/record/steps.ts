@@ -42,6 +42,11 @@ export function isSubmit({ name, value }: Step): boolean {
   return name === 'click' || (name === 'press' && value === 'Enter');
 }
 
+/** Whether a locator goes by position or by an id with a number, which a page may choose anew at each load. */
+export function isUnstable(target: Recipe): boolean {
+  return /locator\('(#|\[id=)[^']*[\d:]|\.(nth|first)\(/.test(recipeCode(target));
+}
+
 /** What the locator calls its element: a label, a name or an id. */
 export function labelOf({ target }: Step): string {
   const texts = target.flatMap(({ method, args: [first, options] }) =>

@@ -2,7 +2,7 @@ import { recipeCode, type Recipe } from '../../browser/locators/recipe.js';
 import type { Secrets } from '../../common/secrets.js';
 import type { Settings } from '../../common/settings/schema.js';
 import { secretsOf } from '../../common/settings/secret-values.js';
-import { isSubmit, labelOf, tidy, type Step } from './steps.js';
+import { isSubmit, isUnstable, labelOf, tidy, type Step } from './steps.js';
 import { PASSWORD, Values, type MissingValue } from './values.js';
 
 export interface WrittenFlow {
@@ -46,6 +46,9 @@ class FlowWriter {
     if (sendsText) this.#lines.push('await humanCheck.pass();');
     const popup = next && !this.#windows.has(next.window) ? windowName(next.window) : undefined;
     if (popup) this.#lines.push(`const ${popup}Opens = page.context().waitForEvent('page');`);
+    if (step.name !== 'type' && isUnstable(step.target)) {
+      this.#lines.push('// This goes by an id or a position. If the page changes it, name the element another way.');
+    }
     this.#lines.push(...this.#linesFor(step));
     if (popup) this.#lines.push(`const ${popup} = await ${popup}Opens;`);
     if (next) this.#windows.add(next.window);

@@ -89,6 +89,12 @@ const CASES: [name: string, steps: Step[], body: string, missing?: string[]][] =
      test.fixme(true, 'Fill these with the letters of account.password that the page asks for');`,
   ],
   [
+    'marks a locator that may not last',
+    [step('click', "locator('#btn-4821')")],
+    `// This goes by an id or a position. If the page changes it, name the element another way.
+     await page.locator('#btn-4821').click(); ${BY_ITSELF}`,
+  ],
+  [
     'follows a pop-up',
     [click('SSO'), { ...fill('Password', '7719x204'), window: 1 }],
     `const popupOpens = page.context().waitForEvent('page'); await page.getByRole('button', { name: 'SSO' }).click();
