@@ -1,43 +1,59 @@
-// npm run bench [-- ROUNDS [attempt]]: what one attempt costs beside its peers, then what a waiting watch costs.
+// npm run bench                      both parts
+// npm run bench -- attempt [ROUNDS]  what one attempt costs beside its peers
+// npm run bench -- logins [COUNT...] what a watch of that many logins costs, on Linux
 import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { startDemoSite } from '../demo/site.js';
+import { startDemoSite, type DemoSite } from '../demo/site.js';
 import { findDisplay, startXvfb } from '../system/display.js';
 import { findBrowser } from '../browser/find-browser.js';
 import { measure, median, type Cost, type Place } from './cost/measure.js';
 import { contenders, HAND_WRITTEN } from './cost/peers.js';
-import { standingCosts } from './cost/standing.js';
+import { watchingCosts } from './cost/watching.js';
 
-const [rounds = '11', only] = process.argv.slice(2);
+const [part, ...given] = process.argv.slice(2);
+const numbers = given.map(Number);
+if (
+  ![undefined, 'attempt', 'logins'].includes(part) ||
+  numbers.some((number) => !Number.isInteger(number) || number < 1)
+) {
+  throw new Error('Usage: npm run bench [-- attempt [ROUNDS] | -- logins [COUNT...]]');
+}
+
 const cwd = mkdtempSync(join(tmpdir(), 'lw-bench-'));
 const display = findDisplay();
 const xvfb = display.kind === 'xvfb' ? await startXvfb(display.path, cwd) : undefined;
-const site = await startDemoSite({ humanCheck: 'none' });
 const { PATH, HOME } = process.env;
 const { DISPLAY, XAUTHORITY } = xvfb?.env ?? process.env;
-const account = { LOGIN_URL: site.url, LOGIN_USERNAME: site.username, LOGIN_PASSWORD: site.password };
-const place = {
-  cwd,
-  env: { PATH, HOME, DISPLAY, XAUTHORITY, BROWSER_PATH: findBrowser(process.env.BROWSER_PATH), ...account },
-};
+const env = { PATH, HOME, DISPLAY, XAUTHORITY, BROWSER_PATH: findBrowser(process.env.BROWSER_PATH) };
 
 try {
-  console.log(`${cpus().length} x ${cpus()[0]?.model}, Node ${process.version}. Medians of ${rounds} rounds:`);
-  console.table(await attemptCosts(place));
-  if (only !== 'attempt' && process.platform === 'linux') {
-    site.setFault('login-500');
-    console.table(await standingCosts(place));
-  }
+  console.log(`${cpus().length} x ${cpus()[0]?.model}, Node ${process.version}`);
+  if (part !== 'logins') await showAttempt(numbers[0] ?? 5);
+  if (part !== 'attempt' && process.platform === 'linux') await showLogins(numbers.length > 0 ? numbers : [1, 20, 200]);
 } finally {
-  await Promise.all([site.close(), xvfb?.stop()]);
+  await xvfb?.stop();
   rmSync(cwd, { recursive: true, force: true });
 }
 
+async function showAttempt(rounds: number): Promise<void> {
+  const site = await startDemoSite({ humanCheck: 'none' });
+  const account = { LOGIN_URL: site.url, LOGIN_USERNAME: site.username, LOGIN_PASSWORD: site.password };
+  console.log(`One attempt, medians of ${rounds} rounds:`);
+  console.table(await attemptCosts(site, rounds, { cwd, env: { ...env, ...account } }).finally(() => site.close()));
+}
+
+async function showLogins(counts: number[]): Promise<void> {
+  for (const count of counts) {
+    console.log(`A watch of ${count} ${count === 1 ? 'login' : 'logins'}:`);
+    console.table([await watchingCosts(count, { cwd, env })]);
+  }
+}
+
 /** The contenders take turns, so that a drift in the machine's speed falls on all alike. */
-async function attemptCosts(place: Place) {
+async function attemptCosts(site: DemoSite, rounds: number, place: Place) {
   const runs = [...contenders(place.cwd)].map(([name, args]) => ({ name, args, costs: [] as Cost[] }));
-  for (let round = 0; round <= Number(rounds); round++) {
+  for (let round = 0; round <= rounds; round++) {
     for (const { name, args, costs } of runs) {
       const logins = site.logins;
       const cost = await measure(args, place);

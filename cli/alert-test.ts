@@ -3,17 +3,26 @@ import { loadGeneralSettings } from '../common/settings/load.js';
 import { UsageError } from '../common/usage-error.js';
 import { EXIT } from './exit-codes.js';
 import type { Invocation } from './invocation.js';
+import { forEachLogin, labelled, type LoadedLogin } from './logins.js';
 
-export async function run({ envFile }: Invocation): Promise<number> {
-  const settings = loadGeneralSettings({ envFile });
-  for (const warning of settings.warnings) console.error(warning);
+export function run(invocation: Invocation): Promise<number> {
+  const tested = new Set<string>();
+  return forEachLogin(invocation, { load: loadGeneralSettings, act: (login) => test(login, tested) });
+}
+
+/** An address that several logins share gets one alert. */
+async function test(login: LoadedLogin, tested: Set<string>): Promise<number> {
+  const { settings } = login;
+  for (const warning of settings.warnings) console.error(labelled(login, warning));
   if (settings.ALERT_URL.length === 0) {
     throw new UsageError(
       'ALERT_URL is not set. Set it to an address such as https://ntfy.sh/your-topic, or to desktop.',
     );
   }
-  const results = await sendTestAlert(settings);
-  for (const result of results) console.log(testResultLine(result));
+  const ALERT_URL = settings.ALERT_URL.filter((address) => !tested.has(address));
+  for (const address of ALERT_URL) tested.add(address);
+  const results = await sendTestAlert({ ...settings, ALERT_URL });
+  for (const result of results) console.log(labelled(login, testResultLine(result)));
   return results.some(({ problem }) => problem) ? EXIT.undelivered : 0;
 }
 

@@ -1,28 +1,62 @@
+import { examineSettings } from '../common/settings/examine.js';
 import { loadSettings } from '../common/settings/load.js';
-import { resolveFlow } from '../scheduler/attempt/flow.js';
-import { runAttempt } from '../scheduler/attempt/run.js';
+import { isEnvFolder, sharedSource } from '../common/settings/logins.js';
+import type { Settings } from '../common/settings/schema.js';
+import { runAttempt, type AttemptRequest, type KeptWindow } from '../scheduler/attempt/run.js';
 import { EXIT } from './exit-codes.js';
 import type { Invocation } from './invocation.js';
+import { requireScreen, waitForWindows, WINDOW_IS_YOURS } from './kept-windows.js';
+import { flowOf, forEachLogin, jsonLine, labelled, sameLogins, type LoadedLogin } from './logins.js';
 import { attemptLine, hintLine } from './output/lines.js';
 
-export async function run({ args, envFile, json }: Invocation): Promise<number> {
-  const settings = loadSettings({ envFile });
-  const flow = resolveFlow(args[0]);
-  for (const warning of settings.warnings) console.error(warning);
+export async function run(invocation: Invocation): Promise<number> {
   const stopper = new AbortController();
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => stopper.abort());
+  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(name, () => stopper.abort());
+  const windows: KeptWindow[] = [];
+  const keepOpen = (window: KeptWindow) => {
+    windows.push(window);
+    console.error(WINDOW_IS_YOURS);
+  };
+
+  const { json, show, debug } = invocation;
+  const request = { show, debug, signal: stopper.signal, keepOpen: invocation.keepOpen ? keepOpen : undefined };
+  const code = await forEachLogin(invocation, {
+    load: loadSettings,
+    act: (login) => check(login, invocation, request),
+    onProblem: (name, problem) => json && console.log(JSON.stringify({ name, problem })),
+    concurrency: concurrencyOf(invocation),
+  });
+  await waitForWindows(windows);
+  return code;
+}
+
+async function check(login: LoadedLogin<Settings>, invocation: Invocation, request: Partial<AttemptRequest>) {
+  const { settings } = login;
+  const flow = flowOf(login, invocation);
+  if (invocation.keepOpen) requireScreen('--keep-open', settings);
+  for (const warning of settings.warnings) console.error(labelled(login, warning));
 
   const attempt = await runAttempt({
+    ...request,
     settings,
     flow,
-    signal: stopper.signal,
     onEvent: (event) => {
-      if (event.type === 'handoff-start') console.error(event.message);
+      if (event.type === 'handoff-start') console.error(labelled(login, event.message));
+      if (event.type === 'output') process.stderr.write(labelled(login, event.text));
     },
   });
 
-  console.log(json ? JSON.stringify(attempt) : attemptLine(attempt));
-  for (const hint of attempt.hints) console.error(hintLine(hint));
-  if (!json && attempt.reportDir) console.log(`Report: ${attempt.reportDir} (open it with "loginwatch report")`);
+  console.log(invocation.json ? jsonLine(login, attempt) : labelled(login, attemptLine(attempt)));
+  for (const hint of attempt.cure ? [attempt.cure, ...attempt.hints] : attempt.hints) console.error(hintLine(hint));
+  if (!invocation.json && attempt.reportDir) {
+    const which = sameLogins({ envFile: invocation.envFile, only: login.inFolder ? login.name : undefined });
+    console.log(labelled(login, `Report: ${attempt.reportDir} (open it with "loginwatch report${which}")`));
+  }
   return EXIT[attempt.verdict];
+}
+
+/** A person follows one window at a time. */
+function concurrencyOf(invocation: Invocation): number {
+  if (!isEnvFolder(invocation.envFile) || invocation.show || invocation.debug) return 1;
+  return examineSettings(sharedSource(invocation), 'general').settings.WATCH_CONCURRENCY;
 }

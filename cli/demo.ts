@@ -2,20 +2,18 @@ import { Hono } from 'hono';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { loadSettings } from '../common/settings/load.js';
+import { sharedSource } from '../common/settings/logins.js';
 import { gatherVariables } from '../common/settings/variables.js';
 import type { Fault } from '../demo/faults.js';
 import { listen, readFields } from '../demo/http.js';
 import { startDemoSite } from '../demo/site.js';
-import { STOCK_FLOW } from '../scheduler/attempt/flow.js';
-import type { LogEntry } from '../scheduler/store/logger.js';
 import type { Invocation } from './invocation.js';
-import { openOutput } from './output/output.js';
 import { runWatch } from './watch.js';
+import { Session } from './watch/session.js';
 
 /** The site's fault during each attempt. After these it works. */
 const FAULTS: Fault[] = ['maintenance', 'login-500'];
-const OWN_SETTINGS = /^(LOGIN|ALERT|HEARTBEAT|WATCH|BROWSER|HANDOFF|LIVE|STATUS|ANTHROPIC)_|^VISION|_PROXY$/i;
+const OWN_SETTINGS = /^(LOGIN|ALERT|HEARTBEAT|WATCH|BROWSER|HANDOFF|LIVE|STATUS|TLS|ANTHROPIC)_|^VISION|_PROXY$/i;
 
 export async function run({ envFile }: Invocation, why?: string): Promise<number> {
   const site = await startDemoSite({ fault: FAULTS[0] });
@@ -38,19 +36,19 @@ export async function run({ envFile }: Invocation, why?: string): Promise<number
       WATCH_DIR: folder,
       WATCH_EVERY: '4s',
       WATCH_PROBE_EVERY: 'off',
+      WATCH_KEEP_AWAKE: 'false',
       STATUS_PORT: '0',
     };
-    const settings = loadSettings({ env, envFile: false });
-    const output = await openOutput(settings);
-    const say = (text: string) => output.log({ type: 'info', text });
-    const log = (entry: LogEntry) => {
-      output.log(entry);
+    const login = { name: '', source: { env, envFile: false as const }, inFolder: false };
+    const session = await Session.open({ args: [] }, 'watch', [login]);
+    const say = (text: string) => session.log({ type: 'info', text });
+    session.onEntry = (entry) => {
       if (entry.type === 'attempt') site.setFault(FAULTS[entry.number] ?? 'none');
     };
 
     if (why) say(why);
     say('The demo watches a built-in shop, whose login fails twice and then works.');
-    const code = await runWatch({ settings, flow: STOCK_FLOW, mode: 'watch', output: { ...output, log } });
+    const code = await runWatch(session);
     for (const body of received) say(`The demo's webhook received: ${body}`);
     if (code === 0) say('To watch a login of your own, run "npx loginwatch init".');
     return code;
@@ -61,7 +59,7 @@ export async function run({ envFile }: Invocation, why?: string): Promise<number
 
 /** The environment without the user's watch in it. Of their settings, only how to run a browser here is kept. */
 function machineVariables(envFile: string | undefined): NodeJS.ProcessEnv {
-  const { BROWSER_PATH, BROWSER_HEADLESS } = gatherVariables({ envFile }).variables;
+  const { BROWSER_PATH, BROWSER_HEADLESS } = gatherVariables(sharedSource({ envFile })).variables;
   const others = Object.entries(process.env).filter(([name]) => !OWN_SETTINGS.test(name));
   return { ...Object.fromEntries(others), BROWSER_PATH, BROWSER_HEADLESS };
 }

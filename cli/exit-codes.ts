@@ -9,3 +9,11 @@ export const EXIT = {
   undelivered: 7,
   locked: 8,
 } as const;
+
+/** By name, so that a command which opens no folder does not load the scheduler. */
+const EXPECTED_ERRORS: Record<string, number> = { UsageError: EXIT.usage, FolderHeldError: EXIT.locked };
+
+/** For an error whose message is written for the user. Any other is a fault of loginwatch. */
+export function exitCodeOf(error: unknown): number | undefined {
+  return error instanceof Error ? EXPECTED_ERRORS[error.name] : undefined;
+}

@@ -2,6 +2,16 @@
 export const FLAGS = {
   json: ['--json', 'write only JSON to stdout, one object a line'],
   stay: ['--stay', 'never restart a finished watch, and keep serving the status page'],
+  only: ['--only <name>', 'only this login of the --env folder'],
+  detach: ['--detach', 'run in the background, and return once the watch runs'],
+  log: ['--log', 'write to a bounded watch.log in WATCH_DIR instead of stdout'],
+  keepOpen: ['--keep-open', 'once login works, leave the signed-in window to you'],
+  show: ['--show', "keep the browser's window in view"],
+  debug: ['--debug', "step through the flow in Playwright's inspector"],
+  csv: ['--csv', 'write the attempts as CSV'],
+  since: ['--since <when>', 'leave out what is older than a duration (30d) or a date'],
+  for: ['--for <duration>', 'resume by itself after this long, such as 1h'],
+  undo: ['--undo', 'count rejections again'],
 } as const;
 
 export type Flags = {
@@ -12,6 +22,6 @@ export type Flags = {
 export interface Invocation extends Flags {
   /** The flow, or the URLs of `inspect`. */
   args: string[];
-  /** From --env. */
+  /** From --env: a file, or a folder of logins. */
   envFile?: string;
 }

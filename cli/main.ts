@@ -1,31 +1,41 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
+import { closeSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { UsageError } from '../common/usage-error.js';
+import { isatty } from 'node:tty';
 import { removeAbandonedWorkDirs } from '../scheduler/attempt/work-dir.js';
-import { EXIT } from './exit-codes.js';
+import { EXIT, exitCodeOf } from './exit-codes.js';
 import { FLAGS, type Flags, type Invocation } from './invocation.js';
 
 /** Loaded on use, so that a command pays only for its own imports. `run` gives the exit code. */
 type Load = () => Promise<{ run(invocation: Invocation): Promise<number> | number }>;
 
+const CHECK_FLAGS = ['json', 'only', 'show', 'debug', 'keepOpen'] as const;
+const WATCH_FLAGS = ['only', 'stay', 'detach', 'log', 'keepOpen'] as const;
+const controls = () => import('./controls.js');
+
 /** A command with no description is left out of --help. */
 const COMMANDS: [usage: string, description: string, load: Load, ...flags: (keyof Flags)[]][] = [
   ['init', 'set up a watch, step by step', () => import('./init.js')],
-  ['check [flow]', 'try the login once; no alert', () => import('./check.js'), 'json'],
-  ['watch [flow]', 'try now and on schedule, until it works', () => import('./watch.js'), 'stay'],
-  ['tick [flow]', 'one step of a watch, for an outside scheduler', () => import('./tick.js')],
-  ['status', 'show the state and history of the watch', () => import('./status.js'), 'json'],
-  ['report', 'open the latest HTML report', () => import('./report.js')],
+  ['check [flow]', 'try the login once; no alert', () => import('./check.js'), ...CHECK_FLAGS],
+  ['watch [flow]', 'try now and on schedule, until it works', () => import('./watch.js'), ...WATCH_FLAGS],
+  ['stop', 'end the running watch', () => import('./stop.js')],
+  ['tick [flow]', 'one step of a watch, for an outside scheduler', () => import('./tick.js'), 'only'],
+  ['status', 'show the state of the watch', () => import('./status.js'), 'json', 'only'],
+  ['history', 'show or export 90 days of attempts', () => import('./history.js'), 'json', 'csv', 'since', 'only'],
+  ['pause', 'try no login until you resume', async () => (await controls()).pause, 'for', 'only'],
+  ['resume', 'carry on after a pause or a hold', async () => (await controls()).resume, 'only'],
+  ['trust', 'say that the password is right, so keep trying', async () => (await controls()).trust, 'undo', 'only'],
+  ['report', 'open the latest HTML report', () => import('./report.js'), 'only'],
   ['inspect <url...>', 'show the fields it would use', () => import('./inspect.js'), 'json'],
   ['explain [text...]', "say what a site's message is taken to mean", () => import('./explain.js'), 'json'],
-  ['record [name]', 'write a flow by doing the login once', () => import('./record.js')],
+  ['record [name]', 'write a flow by doing the login once', () => import('./record.js'), 'only'],
   ['codegen [args...]', "run Playwright's codegen in the browser that was found", () => import('./codegen.js')],
-  ['doctor', 'find what is wrong, and how to fix it', () => import('./doctor.js')],
-  ['alert-test', 'send a test alert to each channel', () => import('./alert-test.js')],
+  ['doctor', 'find what is wrong, and how to fix it', () => import('./doctor.js'), 'only'],
+  ['alert-test', 'send a test alert to each channel', () => import('./alert-test.js'), 'only'],
   ['demo', 'run a whole watch against a built-in site', () => import('./demo.js')],
-  ['reset', 'forget the watch', () => import('./reset.js')],
-  ['start [flow]', '', () => import('./start.js'), 'stay'],
+  ['reset', 'forget the watch', () => import('./reset.js'), 'only'],
+  ['start [flow]', '', () => import('./start.js'), ...WATCH_FLAGS],
 ];
 
 const AFTER_HELP = `
@@ -40,6 +50,10 @@ process.umask(0o077);
 // A closed pipe or a full disk under the log must not end a watch that still owes its alert.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
 
+// At exit Node restores each terminal that it started with, and aborts if one has been closed meanwhile.
+const terminals = [0, 1, 2].filter(isatty);
+process.on('exit', () => terminals.filter((fd) => !isatty(fd)).forEach(closeSync));
+
 try {
   await removeAbandonedWorkDirs();
   await program().parseAsync();
@@ -52,7 +66,7 @@ function program(): Command {
   const root = new Command('loginwatch')
     .description('Tries a real login every five minutes, and alerts you the moment it works again.')
     .version(version)
-    .option('--env <file>', 'read settings from this file instead of .env')
+    .option('--env <path>', 'an env file instead of .env, or a folder of NAME.env files')
     .configureHelp({ showGlobalOptions: true })
     .showHelpAfterError('Run "loginwatch --help" for usage.')
     .addHelpText('after', AFTER_HELP)
@@ -72,9 +86,10 @@ function program(): Command {
 /** Gives the exit code. Commander has printed its own errors already. */
 function explainFailure(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT.usage;
-  if (error instanceof UsageError) {
-    console.error(error.message);
-    return EXIT.usage;
+  const code = exitCodeOf(error);
+  if (code !== undefined) {
+    console.error((error as Error).message);
+    return code;
   }
   console.error(`loginwatch failed: ${error instanceof Error ? (error.stack ?? error.message) : String(error)}`);
   return EXIT.error;

@@ -2,24 +2,25 @@ import { existsSync, rmSync } from 'node:fs';
 import { plainLine } from '../common/plain-text.js';
 import { loadGeneralSettings } from '../common/settings/load.js';
 import { openFolder } from '../scheduler/store/folder.js';
+import { removeHistory } from '../scheduler/store/history.js';
 import { stateFile } from '../scheduler/store/state-file.js';
 import type { Invocation } from './invocation.js';
+import { oneLogin } from './logins.js';
 import { textWithoutLink } from './output/lines.js';
-import { reportHeld } from './session.js';
 
-export async function run({ envFile }: Invocation): Promise<number> {
-  const { WATCH_DIR } = loadGeneralSettings({ envFile });
+export async function run(invocation: Invocation): Promise<number> {
+  const { WATCH_DIR } = oneLogin(invocation, loadGeneralSettings).settings;
   if (!existsSync(stateFile(WATCH_DIR))) {
     console.log(`There is no watch to forget in ${WATCH_DIR}.`);
     return 0;
   }
-  const folder = await openFolder(WATCH_DIR, (entry) => 'text' in entry && console.error(entry.text)).catch(reportHeld);
-  if (typeof folder === 'number') return folder;
+  const folder = await openFolder(WATCH_DIR, (entry) => 'text' in entry && console.error(entry.text));
   try {
     const owed = folder.found?.outbox.filter(({ status }) => status === 'pending') ?? [];
     for (const text of new Set(owed.map(({ alert }) => textWithoutLink(alert)))) {
       console.log(`This alert had not been delivered, and now will not be: ${plainLine(text, Infinity)}`);
     }
+    removeHistory(WATCH_DIR);
     rmSync(stateFile(WATCH_DIR), { force: true });
     console.log(`Forgot the watch in ${WATCH_DIR}: its history, back-off and rejection count.`);
     return 0;

@@ -1,42 +1,87 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { examineSettings } from '../common/settings/examine.js';
 import { loadGeneralSettings } from '../common/settings/load.js';
+import { isEnvFolder, sharedSource } from '../common/settings/logins.js';
+import { problemLines } from '../common/settings/problems.js';
 import { readVisionUsage } from '../common/vision-usage.js';
-import { isHeld } from '../system/lock.js';
-import { statusOf, type RunningAttempt } from '../scheduler/policy/status.js';
-import { readState, stateFile } from '../scheduler/store/state-file.js';
 import { attemptCount, type State } from '../scheduler/policy/state.js';
+import { statusOf, type RunningAttempt } from '../scheduler/policy/status.js';
+import { missingFromHistory, summariseHistory } from '../scheduler/store/history.js';
+import { readState, stateFile } from '../scheduler/store/state-file.js';
 import { URL_FILE } from '../status/listen.js';
+import { holderOf } from '../system/lock.js';
 import type { Invocation } from './invocation.js';
-import { statusReport } from './output/status-report.js';
+import { forEachLogin, jsonLine, labelled, type LoadedLogin } from './logins.js';
+import { logFile } from './output/log-file.js';
+import { overviewReport, statusReport, type LoginView, type WatchProcess } from './output/status-report.js';
+import { backgroundProcess } from './watch/background.js';
 
 const NO_WATCH = { finished: false, verdict: null, attempts: 0, downSince: null, nextAt: null, undelivered: 0 };
 
-export function run({ envFile, json }: Invocation): number {
-  const settings = loadGeneralSettings({ envFile });
+export async function run(invocation: Invocation): Promise<number> {
+  const { envFile, only, json } = invocation;
+  const top = isEnvFolder(envFile)
+    ? examineSettings(sharedSource(invocation), 'general').settings.WATCH_DIR
+    : undefined;
+  const views: LoginView[] = [];
+  const code = await forEachLogin(invocation, {
+    load: loadGeneralSettings,
+    act: (login) => {
+      const view = viewOf(login, top ?? login.settings.WATCH_DIR);
+      if (json) console.log(jsonLine(login, jsonOf(view)));
+      else views.push(view);
+      return 0;
+    },
+    onProblem: (name, problem) => json && console.log(JSON.stringify({ name, ...NO_WATCH, problem })),
+  });
+  if (views.length > 0) console.log((top && !only ? overviewReport(views) : views.flatMap(statusReport)).join('\n'));
+  return code;
+}
+
+/** `top` is the folder in which the process keeps its log and its page's address. */
+function viewOf(login: LoadedLogin, top: string): LoginView {
+  const { name, settings } = login;
   const dir = settings.WATCH_DIR;
   const state = readState(dir);
-  const running = isHeld(dir);
-  const vision = readVisionUsage(dir);
-
-  if (state === undefined || state === 'damaged') {
-    if (state) console.error(`${stateFile(dir)} is damaged. The next watch sets it aside, and starts afresh.`);
-    if (json) console.log(JSON.stringify({ ...NO_WATCH, running, vision }));
-    else if (!state) console.log(`No watch has run in ${dir}. Start one with "loginwatch watch".`);
-    return 0;
+  const runBy = processOf(dir, top);
+  const view = { name, settings, runBy, vision: readVisionUsage(dir) };
+  if (state === 'damaged') {
+    console.error(labelled(login, `${stateFile(dir)} is damaged. The next watch sets it aside, and starts afresh.`));
   }
+  if (typeof state !== 'object') return { ...view, problem: login.inFolder ? whyNotWatched(login) : undefined };
 
-  const snapshot = statusOf(state, settings, { running: running ? attemptInFlight(state) : null });
-  if (json) {
-    const { finished, verdict, attempts, downSince, nextAt, undelivered, site, paused, rejections, totals } = snapshot;
-    const { reason, message } = state.history.at(-1) ?? {};
-    const more = { site, reason, message, running, paused, rejections, totals, vision };
-    console.log(JSON.stringify({ finished, verdict, attempts, downSince, nextAt, undelivered, ...more }));
-  } else {
-    const statusUrl = running ? readStatusUrl(dir) : undefined;
-    console.log(statusReport({ state, snapshot, running, statusUrl, vision, settings }).join('\n'));
-  }
-  return 0;
+  const status = statusOf(state, settings, { running: runBy ? attemptInFlight(state) : null });
+  const history = summariseHistory(dir, Date.now(), missingFromHistory(dir, state.history));
+  return { ...view, watch: { status, history } };
+}
+
+function jsonOf({ watch, runBy, vision, problem }: LoginView): object {
+  const process = { running: !!runBy, background: !!runBy?.logFile, pid: runBy?.pid, log: runBy?.logFile };
+  if (!watch) return { ...NO_WATCH, ...process, vision, problem };
+  const { finished, verdict, attempts, downSince, nextAt, undelivered, site, history } = watch.status;
+  const { paused, pausedUntil, held, trusted, offline, unwatched, rejections, totals } = watch.status;
+  const { reason, message } = history.at(-1) ?? {};
+  return {
+    ...{ finished, verdict, attempts, downSince, nextAt, undelivered, site, reason, message, ...process },
+    ...{ paused, pausedUntil, held, trusted, offline, unwatched, rejections, totals, vision },
+    uptime: watch.history.uptime,
+  };
+}
+
+function processOf(dir: string, top: string): WatchProcess | undefined {
+  const holder = holderOf(dir);
+  if (!holder) return undefined;
+  return {
+    pid: holder.here ? holder.pid : undefined,
+    logFile: backgroundProcess(top)?.pid === holder.pid ? logFile(top) : undefined,
+    statusUrl: readStatusUrl(top),
+  };
+}
+
+/** What `status` does not need, such as the password, may still keep a watch from taking the login on. */
+function whyNotWatched({ source }: LoadedLogin): string | undefined {
+  return problemLines(examineSettings(source, 'login').problems)[0];
 }
 
 /** As much of a running attempt as the state file knows. */
@@ -44,7 +89,7 @@ function attemptInFlight(state: State): RunningAttempt | null {
   if (!state.inFlight || state.startedAt === null) return null;
   const name = { started: 'opening the page', 'on-page': 'on the page', submitted: 'password sent' }[state.inFlight];
   const startedAt = new Date(state.startedAt).toISOString();
-  return { number: attemptCount(state) + 1, startedAt, steps: [{ name }], handoff: null };
+  return { number: attemptCount(state) + 1, startedAt, steps: [{ name }], handoff: null, handoffEnding: null };
 }
 
 function readStatusUrl(dir: string): string | undefined {

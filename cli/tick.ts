@@ -1,24 +1,31 @@
 import { formatDuration } from '../common/duration.js';
-import { loadSettings } from '../common/settings/load.js';
-import { resolveFlow } from '../scheduler/attempt/flow.js';
+import type { Watch } from '../scheduler/watch.js';
 import { EXIT } from './exit-codes.js';
 import type { Invocation } from './invocation.js';
-import { openOutput } from './output/output.js';
-import { explainFinished, withWatch, type Session } from './session.js';
+import { activityLine } from './output/lines.js';
+import { Session } from './watch/session.js';
 
-export async function run({ args, envFile }: Invocation): Promise<number> {
-  const settings = loadSettings({ envFile });
-  const session: Session = { settings, flow: resolveFlow(args[0]), mode: 'tick', output: await openOutput(settings) };
-
-  return withWatch(session, async (scheduler, watch, stopped) => {
-    explainFinished(session, watch);
+export async function run(invocation: Invocation): Promise<number> {
+  const session = await Session.open(invocation, 'tick');
+  const { scheduler, log } = session;
+  const work = async () => {
+    for (const watch of scheduler.list()) session.explainFinished(watch);
     await scheduler.tick();
-    const { attempted, deliveryFailed, saved } = watch.result();
-    const { finished, undelivered } = watch.status();
-    if (!attempted && !finished && !stopped.aborted) {
-      session.output.log({ type: 'info', text: `No attempt is due for ${formatDuration(watch.msUntilDue())}.` });
-    }
-    if (deliveryFailed || undelivered > 0) return EXIT.undelivered;
-    return attempted === 'error' || !saved ? EXIT.error : 0;
-  });
+    const idle = scheduler.list().filter((watch) => !watch.result().attempted && !watch.status().finished);
+    if (!session.stoppedBy) for (const watch of idle) log({ type: 'info', watch: watch.name, text: whyIdle(watch) });
+  };
+  return session.run({ work, codeOf });
+}
+
+function whyIdle(watch: Watch): string {
+  const wait = watch.msUntilDue();
+  const status = watch.status();
+  if (status.held) return `No password is sent. ${status.held.text}`;
+  return wait === Infinity ? `${activityLine(status)}.` : `No attempt is due for ${formatDuration(wait)}.`;
+}
+
+function codeOf(watch: Watch): number {
+  const { attempted, deliveryFailed, saved } = watch.result();
+  if (deliveryFailed || watch.status().undelivered > 0) return EXIT.undelivered;
+  return attempted === 'error' || !saved ? EXIT.error : 0;
 }

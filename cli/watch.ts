@@ -1,44 +1,75 @@
 import { formatDuration } from '../common/duration.js';
-import { loadSettings } from '../common/settings/load.js';
 import { UsageError } from '../common/usage-error.js';
-import { preferLowMemory } from '../system/low-memory.js';
-import { resolveFlow } from '../scheduler/attempt/flow.js';
-import type { WatchSet } from '../scheduler/control.js';
 import type { Watch } from '../scheduler/watch.js';
 import { startStatusServer, type StatusServer } from '../status/server.js';
+import { keepAwake } from '../system/keep-awake.js';
+import { preferLowMemory } from '../system/low-memory.js';
 import { EXIT } from './exit-codes.js';
 import type { Invocation } from './invocation.js';
-import { openOutput } from './output/output.js';
-import { explainFinished, withWatch, type Session } from './session.js';
+import { activityLine } from './output/lines.js';
+import { appendLog, logFile } from './output/log-file.js';
+import { detach, markBackground, tellStarter } from './watch/background.js';
+import { Session } from './watch/session.js';
 
-export async function run({ args, envFile, stay }: Invocation): Promise<number> {
-  const settings = loadSettings({ envFile });
-  const flow = resolveFlow(args[0]);
-  return runWatch({ settings, flow, mode: stay ? 'stay' : 'watch', output: await openOutput(settings) });
+export async function run(invocation: Invocation): Promise<number> {
+  if (invocation.detach) return detach(invocation);
+  preferLowMemory();
+  const session = await Session.open(invocation, invocation.stay ? 'stay' : 'watch');
+  return invocation.log ? runWithLogFile(session) : runWatch(session);
 }
 
-export function runWatch(session: Session): Promise<number> {
-  preferLowMemory();
-  return withWatch(session, async (scheduler, watch) => {
-    const server = await serveStatus(session, scheduler);
-    try {
-      announce(session, watch, server);
-      session.output.follow?.(watch);
-      await scheduler.run({ handoffLink: (name) => server?.handoffLink(name) });
-    } finally {
-      await server?.close();
-    }
-    return watch.result().deliveryFailed ? EXIT.undelivered : EXIT[watch.status().ending?.verdict ?? 'error'];
-  });
+export async function runWatch(session: Session, onRunning?: () => Promise<void>): Promise<number> {
+  const { scheduler, logins, output } = session;
+  let server: StatusServer | undefined;
+  const work = async () => {
+    server = await serveStatus(session);
+    announce(session, server);
+    const allowSleep = stayAwake(session);
+    await onRunning?.();
+    output.follow?.(scheduler);
+    logins.follow();
+    await scheduler.run({ handoffLink: (name) => server?.handoffLink(name) }).finally(allowSleep);
+  };
+  const closePage = () => server?.close(session.stoppedBy && `Stopped by ${session.stoppedBy}.`);
+  return session.run({ work, afterClose: closePage, codeOf });
+}
+
+function codeOf(watch: Watch): number {
+  return watch.result().deliveryFailed ? EXIT.undelivered : EXIT[watch.status().ending?.verdict ?? 'error'];
+}
+
+/** Nobody reads this process's stderr, so whatever ends it goes to the log too. */
+async function runWithLogFile(session: Session): Promise<number> {
+  const { WATCH_DIR } = session.settings;
+  const file = logFile(WATCH_DIR);
+  const logFailure = (error: Error) =>
+    appendLog(file, `loginwatch failed: ${error.stack ?? error.message}`.split('\n'));
+  let unmark: (() => void) | undefined;
+  process.on('uncaughtExceptionMonitor', logFailure);
+  try {
+    return await runWatch(session, async () => {
+      unmark = await markBackground(WATCH_DIR);
+      // A watch that ends at once gives its starter the reason and the exit code.
+      if (!session.scheduler.list().every(hasNothingToDo) || session.mode === 'stay')
+        tellStarter({ runningWithLog: file });
+    });
+  } catch (error) {
+    if (unmark) logFailure(error as Error);
+    throw error;
+  } finally {
+    unmark?.();
+  }
+}
+
+function hasNothingToDo(watch: Watch): boolean {
+  const { finished, undelivered } = watch.status();
+  return finished && undelivered === 0;
 }
 
 /** The watch matters more than its page, so only a setting that the user can put right is fatal. */
-async function serveStatus(
-  { settings, output: { log } }: Session,
-  watches: WatchSet,
-): Promise<StatusServer | undefined> {
+async function serveStatus({ settings, scheduler, many, log }: Session): Promise<StatusServer | undefined> {
   try {
-    return await startStatusServer({ settings, watches });
+    return await startStatusServer({ settings, watches: scheduler, many });
   } catch (error) {
     const { STATUS_HOST, STATUS_PORT } = settings.variables;
     if (error instanceof UsageError && (STATUS_HOST || STATUS_PORT)) throw error;
@@ -47,18 +78,45 @@ async function serveStatus(
   }
 }
 
-function announce(session: Session, watch: Watch, server: StatusServer | undefined): void {
-  const { settings } = session;
-  const { log } = session.output;
-  const { url, finished, paused } = watch.status();
-  const heading = finished ? `Watch of ${url}.` : `Watching ${url} every ${formatDuration(settings.WATCH_EVERY)}.`;
+function announce(session: Session, server: StatusServer | undefined): void {
+  const { scheduler, settings, many, log } = session;
+  const watches = scheduler.list();
+  const [sole] = many ? [] : watches;
+  const count = `${watches.length} ${watches.length === 1 ? 'login' : 'logins'}`;
+  const heading = sole ? headingOf(sole) : `Watching ${count}, at most ${settings.WATCH_CONCURRENCY} at a time.`;
   log({ type: 'info', text: server ? `${heading} Status: ${server.url}` : heading });
   if (server?.note) log({ type: 'info', text: server.note });
-  explainFinished(session, watch);
 
-  const wait = watch.msUntilDue();
-  if (paused) log({ type: 'info', text: 'The watch is paused. Resume it on the status page.' });
-  else if (!finished && wait > 0) {
-    log({ type: 'info', text: `The wait after the last attempt still holds, for ${formatDuration(wait)}.` });
+  for (const watch of watches) {
+    const say = (text: string) => log({ type: 'info', watch: watch.name, text });
+    const status = watch.status();
+    if (status.finished) session.explainFinished(watch);
+    else if (status.held) say(status.held.text);
+    else if (status.paused) say(`${activityLine(status)}.`);
+    else if (sole && watch.msUntilDue() > 0) {
+      say(`The wait after the last attempt still holds, for ${formatDuration(watch.msUntilDue())}.`);
+    }
   }
+}
+
+function headingOf(watch: Watch): string {
+  const { url, finished } = watch.status();
+  return finished ? `Watch of ${url}.` : `Watching ${url} every ${formatDuration(watch.settings.WATCH_EVERY)}.`;
+}
+
+/** For as long as a watch that asks for it has work to do. Gives the function that ends that. */
+function stayAwake({ scheduler, log }: Session): () => void {
+  let release: (() => void) | undefined;
+  const hold = (wanted: boolean) => {
+    if (!wanted) release?.();
+    release = wanted ? (release ?? keepAwake((type, text) => log({ type, text }))) : undefined;
+  };
+  const update = () =>
+    hold(scheduler.list().some((watch) => watch.settings.WATCH_KEEP_AWAKE && !hasNothingToDo(watch)));
+  const unsubscribe = scheduler.subscribe(update);
+  update();
+  return () => {
+    unsubscribe();
+    hold(false);
+  };
 }

@@ -130,10 +130,12 @@ export async function withLock<Result>(dir: string, name: string, work: () => Re
 }
 
 /** The process that seems to hold the folder. It does not wait for a beat. */
-export function holderOf(dir: string): Holder | undefined {
+export function holderOf(dir: string, name?: string): Holder | undefined {
   if (!statSync(dir, { throwIfNoEntry: false })) return undefined;
   const self = ownIdentity();
-  const live = claimsIn(dir).find((claim) => isRunning(claim, self) ?? silenceOf(claim) < staleAfter(claim, self));
+  const live = claimsIn(dir, name).find(
+    (claim) => isRunning(claim, self) ?? silenceOf(claim) < staleAfter(claim, self),
+  );
   return live && holder(live, self);
 }
 

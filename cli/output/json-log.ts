@@ -1,6 +1,7 @@
 import { pino, type Level } from 'pino';
-import type { LogEntry } from '../../scheduler/store/logger.js';
+import type { LogEntry, Logger } from '../../scheduler/store/logger.js';
 import { deliverySentence } from './lines.js';
+import type { Sink } from './stdout.js';
 
 const DELIVERY_LEVEL = {
   delivered: 'info',
@@ -11,15 +12,12 @@ const DELIVERY_LEVEL = {
   expired: 'error',
 } as const;
 
-/** One pino line an entry, on stdout. `type` says which kind it is. */
-export function jsonLog() {
-  // Through process.stdout, whose errors are ignored, so that a closed pipe or a full disk does not end the watch.
-  const logger = pino({ base: undefined, timestamp: pino.stdTimeFunctions.isoTime }, process.stdout);
-  return {
-    log(entry: LogEntry) {
-      const [level, message, fields] = entryOf(entry);
-      logger[level]({ type: entry.type, ...fields }, message);
-    },
+/** One pino line an entry. `type` says which kind it is, and `name` which login of a folder it is about. */
+export function jsonLog(sink: Sink): Logger {
+  const logger = pino({ base: undefined, timestamp: pino.stdTimeFunctions.isoTime }, sink);
+  return (entry) => {
+    const [level, message, fields] = entryOf(entry);
+    logger[level]({ type: entry.type, name: entry.watch, ...fields }, message);
   };
 }
 

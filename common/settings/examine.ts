@@ -54,7 +54,16 @@ export function examineSettings(source: Source, purpose: 'login' | 'general'): E
   const settled = { ...withTidyPem(variables, values), WATCH_DIR, HANDOFF_WAIT: `${HANDOFF_WAIT}ms` };
   const inEnvironment = problems.some(({ name }) => name === path || (env[name] && !fromFile.has(name)));
   return {
-    settings: { ...values, LOGIN_PASSWORD, WATCH_DIR, WATCH_KEEP_AWAKE, HANDOFF_WAIT, variables: settled, warnings },
+    settings: {
+      ...values,
+      LOGIN_PASSWORD,
+      WATCH_DIR,
+      WATCH_KEEP_AWAKE,
+      HANDOFF_WAIT,
+      variables: settled,
+      warnings,
+      files: gathered.files,
+    },
     problems,
     file: inEnvironment ? undefined : path,
   };

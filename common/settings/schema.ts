@@ -143,6 +143,8 @@ export type GeneralSettings = Values & {
   variables: Record<string, string>;
   /** Sentences on what looks wrong but does not stop a command, for the command to print. */
   warnings: string[];
+  /** The env files and the _FILE twins' files that these were read from. */
+  files: string[];
 };
 
 /** LOGIN_PASSWORD is empty with LOGIN_PASSWORDLESS, and only then. */

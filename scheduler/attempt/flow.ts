@@ -8,10 +8,14 @@ export const STOCK_FLOW = builtFile('tests/login.spec.js');
 const EXTENSIONS = ['.ts', '.js', '.mts', '.mjs', '.cts', '.cjs'];
 const ENDINGS = ['', ...['.spec', '.test', ''].flatMap((kind) => EXTENSIONS.map((extension) => kind + extension))];
 
-/** The absolute path of a flow given by path, or by name: "shop" finds shop.spec.ts or tests/shop.spec.ts. */
-export function resolveFlow(nameOrPath?: string): string {
+/**
+ * The absolute path of a flow given by path, or by name: "shop" finds shop.spec.ts or tests/shop.spec.ts.
+ * It is looked for in `folder`, and then in the current one.
+ */
+export function resolveFlow(nameOrPath?: string, folder = '.'): string {
   if (!nameOrPath) return STOCK_FLOW;
-  const found = [resolve(nameOrPath), resolve('tests', nameOrPath)]
+  const found = [folder, '.']
+    .flatMap((base) => [resolve(base, nameOrPath), resolve(base, 'tests', nameOrPath)])
     .flatMap((stem) => ENDINGS.map((ending) => stem + ending))
     .find((path) => EXTENSIONS.includes(extname(path)) && isFile(path));
   if (found) return realpathSync(found);

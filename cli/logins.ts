@@ -1,0 +1,93 @@
+import { dirname } from 'node:path';
+import { plainLine } from '../common/plain-text.js';
+import { listLogins, type Login } from '../common/settings/logins.js';
+import type { GeneralSettings } from '../common/settings/schema.js';
+import type { Source } from '../common/settings/variables.js';
+import { UsageError } from '../common/usage-error.js';
+import { resolveFlow } from '../scheduler/attempt/flow.js';
+import { locate } from '../scheduler/store/locate.js';
+import { EXIT } from './exit-codes.js';
+import type { Invocation } from './invocation.js';
+
+/** `loadSettings` for a command that signs in, and `loadGeneralSettings` for any other. */
+type Load<Of> = (source: Source) => Of;
+
+export interface LoadedLogin<Of extends GeneralSettings = GeneralSettings> extends Login {
+  settings: Of;
+}
+
+/** Throws UsageError if its settings are bad. WATCH_DIR is as the user set it, and may hold other logins too. */
+export function loadLogin<Of extends GeneralSettings>(login: Login, load: Load<Of>): LoadedLogin<Of> {
+  const settings = load(login.source);
+  const WATCH_NAME = settings.WATCH_NAME ?? (login.name || undefined);
+  const name = WATCH_NAME ?? (settings.LOGIN_URL ? new URL(settings.LOGIN_URL).host : 'login');
+  return { ...login, name, settings: { ...settings, WATCH_NAME } };
+}
+
+/** As `loadLogin`, with the login's own state folder as its WATCH_DIR. */
+export function locateLogin<Of extends GeneralSettings>(login: Login, load: Load<Of>): LoadedLogin<Of> {
+  const loaded = loadLogin(login, load);
+  return { ...loaded, settings: locate(loaded) };
+}
+
+/** For a command that is too blunt, or has no meaning, for many logins at once. */
+export function oneLogin<Of extends GeneralSettings>(invocation: Invocation, load: Load<Of>): LoadedLogin<Of> {
+  const logins = listLogins(invocation);
+  if (logins.length === 1) return locateLogin(logins[0], load);
+  const names = logins.map(({ name }) => name).join(', ');
+  throw new UsageError(`This command takes one login. Give --only one of these: ${names}.`);
+}
+
+interface Each<Of extends GeneralSettings> {
+  load: Load<Of>;
+  /** Gives the login's exit code. */
+  act: (login: LoadedLogin<Of>) => Promise<number> | number;
+  /** For a login whose problem has been printed, such as to keep its line in JSON output. */
+  onProblem?: (name: string, problem: string) => void;
+  /** How many logins at once. Default: 1. */
+  concurrency?: number;
+}
+
+/** Gives the highest exit code. In a folder, a login with bad settings is reported and holds up no other. */
+export async function forEachLogin<Of extends GeneralSettings>(
+  invocation: Invocation,
+  each: Each<Of>,
+): Promise<number> {
+  const waiting = listLogins(invocation).values();
+  const codes: number[] = [];
+  const work = async () => {
+    for (const login of waiting) {
+      try {
+        codes.push(await each.act(locateLogin(login, each.load)));
+      } catch (error) {
+        if (!login.inFolder || !(error instanceof UsageError)) throw error;
+        console.error(labelled(login, error.message));
+        each.onProblem?.(login.name, error.message);
+        codes.push(EXIT.usage);
+      }
+    }
+  };
+  await Promise.all(Array.from({ length: each.concurrency ?? 1 }, work));
+  return Math.max(...codes);
+}
+
+/** The flow on the command line, or else WATCH_FLOW, which is looked for beside its env file first. */
+export function flowOf({ settings, envFile }: LoadedLogin, { args: [given] }: Invocation): string {
+  return given ? resolveFlow(given) : resolveFlow(settings.WATCH_FLOW, envFile && dirname(envFile));
+}
+
+/** In a folder, each line says which login it is about. */
+export function labelled({ name, inFolder }: Login, text: string): string {
+  return inFolder ? `${plainLine(name)}: ${text}` : text;
+}
+
+export function jsonLine({ name, inFolder }: Pick<Login, 'name' | 'inFolder'>, fields: object): string {
+  return JSON.stringify(inFolder ? { name, ...fields } : fields);
+}
+
+/** What a suggested command needs after it to reach the same logins. */
+export function sameLogins({ envFile, only }: Pick<Invocation, 'envFile' | 'only'>): string {
+  const flag = (name: string, value?: string) =>
+    value === undefined ? '' : ` --${name} ${/^[\w./:\\-]+$/.test(value) ? value : `'${value}'`}`;
+  return flag('env', envFile) + flag('only', only);
+}

@@ -1,0 +1,21 @@
+import { appendFileSync, mkdirSync, renameSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+
+const MOST_BYTES = 1024 * 1024;
+
+export function logFile(watchDir: string): string {
+  return join(watchDir, 'watch.log');
+}
+
+/** Starts each line with the time. A full file becomes FILE.1, in place of the one before. */
+export function appendLog(file: string, lines: string[], mostBytes = MOST_BYTES): void {
+  const text = lines.map((line) => `${new Date().toISOString()}  ${line}\n`).join('');
+  try {
+    mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+    const size = statSync(file, { throwIfNoEntry: false })?.size ?? 0;
+    if (size > 0 && size + Buffer.byteLength(text) > mostBytes) renameSync(file, `${file}.1`);
+    appendFileSync(file, text, { mode: 0o600 });
+  } catch {
+    // A full disk under the log must not end the watch.
+  }
+}
