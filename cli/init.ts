@@ -1,75 +1,123 @@
-import { execFile } from 'node:child_process';
-import { accessSync, constants, existsSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
-import { sendTestAlert } from '../alerts/test-alert.js';
-import { builtFile } from '../system/built-file.js';
+import { accessSync, constants, existsSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { replaceFile } from '../common/replace-file.js';
-import { loadSettings } from '../common/settings/load.js';
-import type { Settings } from '../common/settings/schema.js';
+import { envLine } from '../common/settings/env-file.js';
 import { DEFAULT_ENV_FILE } from '../common/settings/variables.js';
 import { UsageError } from '../common/usage-error.js';
-import { testResultLine } from './alert-test.js';
 import { EXIT } from './exit-codes.js';
-import type { Dialogue } from './init/dialogue.js';
-import { askForEnvFile } from './init/questions.js';
+import { chooseAlertUrl, completeAlertUrl, PLACE_PROMPT, testAlertUrl } from './init/alerts.js';
+import { optional, required, type Choice, type Dialogue } from './init/dialogue.js';
+import { askForFields, lookAtLoginPage } from './init/login-page.js';
 import type { Invocation } from './invocation.js';
 
-const MAIN = builtFile('cli/main.js');
-const ASKED = /^(LOGIN_(URL|USERNAME|PASSWORD)|ALERT_URL|WATCH_MAX_REJECTIONS)(_FILE)?$/;
+interface Answers {
+  url: string;
+  username: string;
+  password: string;
+  fields: Record<string, string | true>;
+  isSure: boolean;
+  alertUrl: string;
+}
+
+type Start = 'background' | 'yes' | 'no';
+type Conversation = (dialogue: Dialogue, save: (answers: Answers) => void) => Promise<{ start: Start; works: boolean }>;
+
+const ASKED = /^(LOGIN_(URL|USERNAME|PASSWORD|FIELDS)|ALERT_URL|WATCH_MAX_REJECTIONS)(_FILE)?$/;
+const SURE = `Are you sure that this password is right?
+An outage can look like a wrong password. Yes: keep trying when it is rejected.
+No: stop at the third rejection, so that the account is not locked.`;
+const START = 'Start the watch now?';
+const STARTS: Choice<Start>[] = [
+  { value: 'background', label: 'Yes, in the background', hint: 'you can close this terminal' },
+  { value: 'yes', label: 'Yes, in this terminal' },
+  { value: 'no', label: 'Not now' },
+];
 
 export async function run(invocation: Invocation): Promise<number> {
-  const dialogue = process.stdin.isTTY
-    ? (await import('./init/terminal-dialogue.js')).terminalDialogue()
-    : (await import('./init/piped-dialogue.js')).pipedDialogue();
-  const next = await setUp(dialogue, invocation.envFile ?? DEFAULT_ENV_FILE).finally(() => dialogue.close?.());
-  return next === 'watch' ? (await import('./watch.js')).run(invocation) : next;
+  const [dialogue, conversation] = process.stdin.isTTY
+    ? [(await import('./init/terminal-dialogue.js')).terminalDialogue(), withPerson]
+    : [(await import('./init/piped-dialogue.js')).pipedDialogue(), withScript];
+  const path = invocation.envFile ?? DEFAULT_ENV_FILE;
+  const { start, works } = await setUp(dialogue, conversation, path).finally(() => dialogue.close?.());
+  if (start === 'no') return works ? 0 : EXIT.undelivered;
+  return (await import('./watch.js')).run({ ...invocation, detach: start === 'background' });
 }
 
-async function setUp(dialogue: Dialogue, path: string): Promise<number | 'watch'> {
+async function setUp(dialogue: Dialogue, conversation: Conversation, path: string): ReturnType<Conversation> {
   const replace = existsSync(path);
+  if (replace && statSync(path).isDirectory()) {
+    throw new UsageError(
+      `${path} is a folder, and init writes one file. Name it, as in --env ${join(path, 'shop.env')}.`,
+    );
+  }
   if (replace && !(await dialogue.confirm(`${path} exists. Replace it, with all its settings?`, false))) {
     dialogue.end(`${path} is unchanged. For a second watch, run "loginwatch init" in another folder.`);
-    return 0;
+    return { start: 'no', works: true };
   }
   writing(path, () => accessSync(dirname(path), constants.W_OK));
-  const text = await askForEnvFile(dialogue);
-  writing(path, () => (replace ? replaceFile(path, text) : writeFileSync(path, text, { mode: 0o600, flag: 'wx' })));
-  dialogue.say(`Wrote ${path}, which only you can read.`);
-  for (const name of Object.keys(process.env).filter((name) => ASKED.test(name) && process.env[name])) {
-    dialogue.warn(`${name} is set in the environment, which wins over ${path}. Unset it to use your answer.`);
-  }
-
-  const settings = loadSettings({ envFile: path });
-  dialogue.say('Looking at the login page. Nothing is typed.');
-  await showFields(dialogue, settings, path);
-  const delivered = await testAlerts(dialogue, settings);
-  if (await dialogue.confirm('Start the watch now?', true)) {
-    dialogue.end('Starting. Ctrl+C stops it.');
-    return 'watch';
-  }
-  dialogue.end(`Start it with "loginwatch watch${path === DEFAULT_ENV_FILE ? '' : ` --env ${path}`}".`);
-  return delivered ? 0 : EXIT.undelivered;
-}
-
-/** In a process of its own, so that a watch that follows does not carry Playwright. */
-function showFields(dialogue: Dialogue, settings: Settings, path: string): Promise<void> {
-  return new Promise((resolve) => {
-    execFile(process.execPath, [MAIN, 'inspect', '--env', path, settings.LOGIN_URL], (error, stdout) => {
-      if (stdout) dialogue.say(stdout.trim());
-      if (error)
-        dialogue.warn(
-          'The page could not be looked at. Unless the site is down, run "loginwatch doctor" to find out why.',
-        );
-      resolve();
-    });
+  const result = await conversation(dialogue, (answers) => {
+    const text = envFileText(answers);
+    writing(path, () => (replace ? replaceFile(path, text) : writeFileSync(path, text, { mode: 0o600, flag: 'wx' })));
+    dialogue.say(`Wrote ${path}, which only you can read.`);
+    for (const name of Object.keys(process.env).filter((name) => ASKED.test(name) && process.env[name])) {
+      dialogue.warn(`${name} is set in the environment, which wins over ${path}. Unset it to use your answer.`);
+    }
   });
+  const command = `loginwatch watch${path === DEFAULT_ENV_FILE ? '' : ` --env ${path}`}`;
+  const endings: Record<Start, string> = {
+    background: 'Starting in the background.',
+    yes: 'Starting. Ctrl+C stops it.',
+    no: `Start it with "${command}", and add --detach to run it in the background.`,
+  };
+  dialogue.end(endings[result.start]);
+  return result;
 }
 
-async function testAlerts(dialogue: Dialogue, settings: Settings): Promise<boolean> {
-  const results = await sendTestAlert(settings);
-  if (results.length === 0) dialogue.warn('With no ALERT_URL, alerts appear only in the terminal.');
-  for (const result of results) dialogue[result.problem ? 'warn' : 'say'](testResultLine(result));
-  return results.every(({ problem }) => !problem);
+const withPerson: Conversation = async (dialogue, save) => {
+  const { furtherFields, ...login } = await askForLogin(dialogue);
+  const fields = await askForFields(dialogue, furtherFields);
+  const { url: alertUrl, works } = await chooseAlertUrl(dialogue, login.url);
+  save({ ...login, fields, alertUrl });
+  return { start: await dialogue.choose(START, STARTS), works };
+};
+
+/** Scripts rely on the first six lines, so what depends on the site or on an earlier answer comes after them. */
+const withScript: Conversation = async (dialogue, save) => {
+  const { furtherFields, ...login } = await askForLogin(dialogue);
+  const place = await dialogue.ask(PLACE_PROMPT);
+  const start = await dialogue.choose(START, STARTS);
+  const alertUrl = await completeAlertUrl(dialogue, place);
+  save({ ...login, alertUrl, fields: await askForFields(dialogue, furtherFields) });
+  return { start, works: await testAlertUrl(dialogue, alertUrl, login.url) };
+};
+
+async function askForLogin(dialogue: Dialogue) {
+  const url = await dialogue.ask({ message: 'What is the address of the login page?', check: required('LOGIN_URL') });
+  const furtherFields = await lookAtLoginPage(dialogue, url);
+  const username = await dialogue.ask({
+    message: 'What is your username? (empty if the site asks only for a password)',
+    check: optional('LOGIN_USERNAME'),
+  });
+  const password = await dialogue.ask({
+    message: 'What is your password?',
+    hidden: true,
+    check: required('LOGIN_PASSWORD'),
+  });
+  const isSure = await dialogue.confirm(SURE, false);
+  return { url: url.trim(), username: username.trim(), password, isSure, furtherFields };
+}
+
+function envFileText({ url, username, password, fields, isSure, alertUrl }: Answers): string {
+  return [
+    '# This file holds a password: keep it out of version control. Other settings are in .env.example.',
+    envLine('LOGIN_URL', url),
+    envLine('LOGIN_USERNAME', username),
+    envLine('LOGIN_PASSWORD', password),
+    ...(Object.keys(fields).length > 0 ? [envLine('LOGIN_FIELDS', JSON.stringify(fields))] : []),
+    envLine('ALERT_URL', alertUrl),
+    ...(isSure ? ['# You are sure of the password, so a rejection is retried.', 'WATCH_MAX_REJECTIONS=off'] : []),
+    '',
+  ].join('\n');
 }
 
 function writing(path: string, act: () => void): void {
