@@ -64,7 +64,8 @@ export async function watchingCosts(count: number, { cwd, env }: Place) {
 function anyAccountSite(): Hono {
   const form = `<title>Sign in</title><h1>Sign in</h1><form method="post"><label>Username <input name="username"></label>
     <label>Password <input name="password" type="password"></label><button>Sign in</button></form>`;
-  return new Hono()
+  const app = new Hono();
+  app
     .get('/login', (c) => (getCookie(c, 'sid') ? c.redirect('/account') : c.html(form)))
     .post('/login', async (c) => {
       setCookie(c, 'sid', `session-of-${String((await readFields(c)).username)}`, { httpOnly: true });
@@ -74,6 +75,7 @@ function anyAccountSite(): Hono {
       getCookie(c, 'sid') ? c.html('<h1>Your account</h1><a href="/logout">Sign out</a>') : c.redirect('/login'),
     )
     .all('/beat', (c) => c.text('ok'));
+  return app;
 }
 
 /** One login is a plain .env. Gives the flags that name them. */

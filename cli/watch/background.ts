@@ -32,7 +32,10 @@ export function detach(invocation: Invocation): Promise<number> {
   return new Promise((resolve, reject) => {
     child.once('error', reject).once('close', (code) => resolve(code ?? EXIT.error));
     child.on('message', (message: Message) => {
-      if ('lines' in message) return console.log(message.lines.join('\n'));
+      if ('lines' in message) {
+        console.log(message.lines.join('\n'));
+        return;
+      }
       const which = sameLogins({ envFile });
       console.log(`The watch runs in the background (process ${String(child.pid)}), so you can close this terminal.`);
       console.log(
