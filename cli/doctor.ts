@@ -1,6 +1,7 @@
 import type { Browser } from '@playwright/test';
 import { plainLine } from '../common/plain-text.js';
 import { examineSettings, type Examination } from '../common/settings/examine.js';
+import { listLogins, type Login } from '../common/settings/logins.js';
 import { problemLines } from '../common/settings/problems.js';
 import type { GeneralSettings } from '../common/settings/schema.js';
 import { checkBrowser } from './doctor/browser.js';
@@ -10,6 +11,7 @@ import { checkFolder, isShared } from './doctor/folder.js';
 import { checkSite } from './doctor/site.js';
 import { EXIT } from './exit-codes.js';
 import type { Invocation } from './invocation.js';
+import { flowOf, locateLogin } from './logins.js';
 
 const PROBLEM_FOUND = 1;
 
@@ -24,10 +26,13 @@ export async function run(invocation: Invocation): Promise<number> {
   const done: Done = { browsers: new Map(), channels: new Set() };
   const problems: Finding[] = [];
   try {
-    for (const [subject, check] of Object.entries(checksOf(invocation, done))) {
-      const findings = await findingsOf(subject, check);
-      for (const { state, subject, text } of findings) console.log(`${state.padEnd(9)}${subject.padEnd(11)}${text}`);
-      problems.push(...findings.filter(({ state }) => state === 'problem'));
+    for (const [index, login] of listLogins(invocation).entries()) {
+      if (login.inFolder) console.log(`${index > 0 ? '\n' : ''}${plainLine(login.name)}`);
+      for (const [subject, check] of Object.entries(checksOf(login, invocation, done))) {
+        const findings = await findingsOf(subject, check);
+        for (const { state, subject, text } of findings) console.log(`${state.padEnd(9)}${subject.padEnd(11)}${text}`);
+        problems.push(...findings.filter(({ state }) => state === 'problem'));
+      }
     }
   } finally {
     for (const browser of done.browsers.values()) await browser?.close();
@@ -43,20 +48,22 @@ export async function run(invocation: Invocation): Promise<number> {
 
 type Check = () => Finding[] | Promise<Finding[]>;
 
-function checksOf({ envFile }: Invocation, { browsers, channels }: Done): Record<string, Check> {
-  const examination = examineSettings({ envFile }, 'login');
+function checksOf(login: Login, invocation: Invocation, { browsers, channels }: Done): Record<string, Check> {
+  const examination = examineSettings(login.source, 'login');
   const { settings } = examination;
   const browserKey = browserKeyOf(settings);
   const channelsKey = JSON.stringify([settings.ALERT_URL, settings.HEARTBEAT_URL]);
   return {
     settings: () => checkSettings(examination),
+    flow: () =>
+      settings.WATCH_FLOW ? [{ subject: 'flow', state: 'ok', text: flowOf({ ...login, settings }, invocation) }] : [],
     browser: async () => {
       if (browsers.has(browserKey)) return [];
       const { browser, findings } = await checkBrowser(settings);
       browsers.set(browserKey, browser);
       return findings;
     },
-    folder: () => [checkFolder(settings.WATCH_DIR)],
+    folder: () => [checkFolder(locateLogin(login, () => settings).settings.WATCH_DIR)],
     site: () => checkSite(settings, browsers.get(browserKey)),
     alerts: () => {
       if (channels.has(channelsKey)) return [];

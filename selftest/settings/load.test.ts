@@ -133,7 +133,7 @@ test('the environment wins over the file, and its variables alone load the same 
   const env = { LOGIN_PASSWORD_FILE: save(folder, 'pw', '\uFEFF "new" \r\n'), WATCH_EVERY: '1m', WATCH_MODE: '' };
   const settings = loadSettings({ env, envFile });
   expect(settings).toMatchObject({ LOGIN_PASSWORD: ' "new" ', WATCH_EVERY: 60_000, WATCH_MODE: 'forever' });
-  expect(loadSettings({ env: settings.variables, envFile: false })).toEqual(settings);
+  expect(loadSettings({ env: settings.variables, envFile: false })).toEqual({ ...settings, files: [] });
 });
 
 test('a shared file lies under the env file, and pinned values over everything', ({ folder }) => {
@@ -207,7 +207,11 @@ test('.env.example and the manual name every setting, and the example shows the 
   expect(SETTING_NAMES.filter((name) => !example.includes(`${name}=`) || !manual.includes(`\`${name}\``))).toEqual([]);
   const envFile = save(folder, 'a.env', example.replace(/^# (?=[A-Z_]+=)/gm, ''));
   const defaults = loadGeneralSettings({ env: {}, envFile: false });
-  expect(loadGeneralSettings({ env: {}, envFile })).toEqual({ ...defaults, variables: expect.anything() });
+  expect(loadGeneralSettings({ env: {}, envFile })).toEqual({
+    ...defaults,
+    files: [envFile],
+    variables: expect.anything(),
+  });
 });
 
 test('a command lists every problem at once, shows no secret, and exits 2', async ({ cli, folder }) => {

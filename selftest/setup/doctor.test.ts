@@ -1,5 +1,5 @@
 import { expect } from '@playwright/test';
-import { readdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from '../support/test.js';
 
@@ -45,4 +45,30 @@ test('goes on after each problem, and names its fix', async ({ cli, serve, folde
   expect(stdout).not.toContain('private-path');
   expect(code).toBe(2);
   expect(await cli.run(['doctor'], env)).toMatchObject({ code: 1 });
+});
+
+test('checks each login of a folder, and what they share once', async ({ cli, serve, folder }) => {
+  const [site, receiver] = [await serve({ '/login': 'Sign in' }), await serve({})];
+  const files = {
+    '.env': `LOGIN_PASSWORD=hunter2\nBROWSER_HEADLESS=true\nALERT_URL=${receiver.url}`,
+    'bank.env': `LOGIN_URL=${site.url}/moved\nWATCH_FLOW=lost`,
+    'shop.env': `LOGIN_URL=${site.url}/login`,
+  };
+  mkdirSync(join(folder, 'logins'));
+  for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, 'logins', name), text, { mode: 0o600 });
+  const { code, stdout } = await cli.run(['doctor', '--env', 'logins']);
+  const [bank, shop] = stdout.split('\n\n').map((part) => [part.split('\n')[0], ...(findings(part) ?? [])]);
+  expect(bank).toEqual([
+    'bank',
+    'ok settings',
+    'problem flow',
+    'ok browser',
+    'ok display',
+    'ok folder',
+    'problem site',
+    'ok alerts',
+  ]);
+  expect(shop).toEqual(['shop', 'ok settings', 'ok folder', 'ok site']);
+  expect(code).toBe(1);
+  expect(readdirSync(folder)).toEqual(['logins']);
 });
