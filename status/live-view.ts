@@ -1,6 +1,6 @@
 import type { IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
-import { HOUR } from '../common/duration.js';
+import { HOUR, SECOND } from '../common/duration.js';
 import type { GeneralSettings } from '../common/settings/schema.js';
 import { isLoopback } from '../common/url.js';
 import type { WatchControl, WatchSet } from '../scheduler/control.js';
@@ -9,6 +9,9 @@ import { startVnc, type Screen, type Vnc } from '../system/vnc.js';
 import { AccessToken, newToken } from './access.js';
 import { CLOSED, type Ending, type Subject } from './handoff-text.js';
 import { HttpError } from './respond.js';
+
+/** A stopped attempt loses its screen first. Its viewer waits this long to be told that, and not of a lost connection. */
+const ENDING_MS = 5 * SECOND;
 
 interface Handoff {
   attempt: string;
@@ -91,7 +94,7 @@ export class LiveView {
       this.#running.add(vnc);
       void vnc.ended.then(() => {
         this.#running.delete(vnc);
-        leave(CLOSED.failed);
+        setTimeout(leave, ENDING_MS, CLOSED.failed).unref();
       });
 
       client.on('message', (data) => vnc.stream.write(data));

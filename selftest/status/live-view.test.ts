@@ -1,6 +1,6 @@
 import { chromium, devices, expect } from '@playwright/test';
 import { once } from 'node:events';
-import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { WebSocket } from 'ws';
 import { findProgram } from '../../system/find-program.js';
 import { startXvfb } from '../../system/display.js';
@@ -66,9 +66,17 @@ test('x11vnc opens no port, and ends with its viewer, the hand-off or the server
   second.socket.terminate();
   await expect.poll(() => vncProcesses(xScreen)).toEqual([]);
 
+  // The screen goes before the attempt has ended, as when the watch is stopped.
   const third = await view(server.url);
+  const [last] = vncProcesses(xScreen);
+  process.kill(Number(last), 'SIGKILL');
+  await expect.poll(() => existsSync(`/proc/${last}`), { intervals: [10] }).toBe(false);
   watch.record();
   expect(await third.closed).toBe(4000);
+
+  watch.handOff(xScreen);
+  await view(server.url);
+  watch.endHandOff('passed');
   await expect.poll(() => vncProcesses(xScreen)).toEqual([]);
 
   watch.handOff(xScreen);
