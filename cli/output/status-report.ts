@@ -119,7 +119,7 @@ function watchLine(status: WatchStatus, runBy: WatchProcess | undefined): string
 }
 
 function runningPhrase({ logFile, pid }: WatchProcess): string {
-  return `Running${logFile ? ' in the background' : ''}${pid ? ` (process ${pid})` : ''}`;
+  return logFile ? `Running in the background${pid ? ` (process ${pid})` : ''}` : 'Running';
 }
 
 function processRows(runBy: WatchProcess | undefined): [string, string[]][] {
