@@ -88,6 +88,15 @@ export function blankSnapshot(url: string): PageSnapshot {
   return { ...text, url, spinner: false, invalidInput: false, readyState: 'complete', frames: [] };
 }
 
+/** Makes a function of a snapshot run once for each snapshot. */
+export function oncePerSnapshot<T>(read: (snapshot: PageSnapshot) => T): (snapshot: PageSnapshot) => T {
+  const results = new WeakMap<PageSnapshot, T>();
+  return (snapshot) => {
+    if (!results.has(snapshot)) results.set(snapshot, read(snapshot));
+    return results.get(snapshot) as T;
+  };
+}
+
 export function controlsOf(snapshot: PageSnapshot | undefined): Control[] {
   return snapshot?.frames.flatMap(({ controls }) => controls) ?? [];
 }

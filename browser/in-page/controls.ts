@@ -100,7 +100,10 @@ export function readControls(tools: Tools, marks: { mark: string; element: Node 
     const length = element.textContent.trim().length;
     if (length > 100 || element.querySelector(FIELD) || element.shadowRoot?.querySelector(FIELD)) return undefined;
     const pointer = (each: Element | null) => !!each && getComputedStyle(each).cursor === 'pointer';
-    const looksPressable = element.matches('[onclick], [tabindex="0"], [class*=btn i], [class*=button i]');
+    // Widget kits draw one button from many empty cells of such a class.
+    const looksPressable =
+      element.matches('[onclick], [tabindex="0"]') ||
+      (length > 0 && element.matches('[class*=btn i], [class*=button i]'));
     if (looksPressable || (pointer(element) && !pointer(parentOf(element))))
       return element.querySelector(PRESSABLE) || element.shadowRoot?.querySelector(PRESSABLE) ? undefined : 'button';
     if (length && element.matches(HEADING)) return 'heading';
@@ -175,6 +178,13 @@ export function readControls(tools: Tools, marks: { mark: string; element: Node 
     return index;
   }
 
+  const areas = new Map<Element, Control['area']>();
+  function areaAround(element: Element): Control['area'] {
+    const [parent] = ancestors(element);
+    if (!areas.has(element)) areas.set(element, parent && (areaOf(parent) ?? areaAround(parent)));
+    return areas.get(element);
+  }
+
   function describe(element: Element, kind: Control['kind'], visibility: Control['visibility']): Control {
     const input = element as Partial<HTMLInputElement>;
     const isField = kind !== 'button' && element.matches(FIELD);
@@ -208,7 +218,7 @@ export function readControls(tools: Tools, marks: { mark: string; element: Node 
       value: kind === 'password' || input.maxLength === 1 ? '•'.repeat(value.length) : value.slice(0, 500),
       maxLength: input.maxLength ?? -1,
       visibility,
-      area: holders.map(areaOf).find(Boolean),
+      area: areaAround(element),
       options:
         element instanceof HTMLSelectElement
           ? [...element.options].slice(0, 300).map(({ label, value }) => ({ label, value }))

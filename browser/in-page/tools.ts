@@ -10,10 +10,13 @@ export function tools() {
     tidy(names.map((name) => element.getAttribute(name) ?? '').join(' '), 300);
   const parentOf = (element: Element) =>
     element.parentNode instanceof ShadowRoot ? element.parentNode.host : element.parentElement;
-  const ancestors = (element: Element): Element[] => {
+  const chains = new Map<Element, Element[]>();
+  function ancestors(element: Element): Element[] {
     const parent = element.assignedSlot ?? parentOf(element);
-    return parent ? [parent, ...ancestors(parent)] : [];
-  };
+    const chain = chains.get(element) ?? (parent ? [parent, ...ancestors(parent)] : []);
+    chains.set(element, chain);
+    return chain;
+  }
 
   /** An icon font draws a word such as "error" as a picture, and nobody reads the word. */
   const isIcon = (element: Element) =>

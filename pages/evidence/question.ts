@@ -1,5 +1,5 @@
 import type { Control } from '../../browser/in-page/controls.js';
-import { controlsOf, type PageSnapshot } from '../../browser/snapshot.js';
+import { controlsOf, oncePerSnapshot, type PageSnapshot } from '../../browser/snapshot.js';
 import { isEntry, isField, isPressable, isSearch, isShown } from '../form/controls.js';
 import { words } from '../language/words.js';
 import { newLines, pressables, signsOut } from './traits.js';
@@ -17,7 +17,7 @@ export interface Foreground {
 /** A page with this many new links and buttons, besides those of a question, is a place to be. */
 export const MANY_WAYS_ON = 4;
 
-export function foregroundOf(page: PageSnapshot): Foreground {
+export const foregroundOf = oncePerSnapshot((page): Foreground => {
   const dialog = coveringDialog(page);
   const inNotice = new Set(
     page.frames.flatMap(({ controls, regions }) =>
@@ -44,7 +44,7 @@ export function foregroundOf(page: PageSnapshot): Foreground {
     links: answers.filter(({ kind }) => kind === 'link'),
     fields: controls.filter((each) => isField(each) && !isSearch(each)),
   };
-}
+});
 
 /** So few controls that they might all answer one question. */
 export function isSmall({ buttons, links, fields }: Foreground): boolean {

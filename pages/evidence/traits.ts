@@ -1,5 +1,5 @@
 import type { Control } from '../../browser/in-page/controls.js';
-import { controlsOf, type PageSnapshot } from '../../browser/snapshot.js';
+import { controlsOf, oncePerSnapshot, type PageSnapshot } from '../../browser/snapshot.js';
 import { SECOND } from '../../common/duration.js';
 import { findCodePrompt } from '../form/code.js';
 import { isPressable, isShown } from '../form/controls.js';
@@ -36,21 +36,26 @@ export function isSignOutAddress(url: string): boolean {
   return SIGN_OUT_ADDRESS.test(url.replace(/^\w+:\/\/[^/]*/, ''));
 }
 
+const signOutControls = oncePerSnapshot((page) =>
+  controlsOf(page).filter((each) => isPressable(each) && !each.disabled && signsOut(each)),
+);
+
 export function showsSignOut(page: PageSnapshot | undefined): boolean {
-  return pressables(page).some((each) => !each.disabled && signsOut(each));
+  return !!page && signOutControls(page).some(isShown);
 }
 
 /** Also in a closed menu. */
 export function hasSignOut(page: PageSnapshot | undefined): boolean {
-  const concealed = controlsOf(page).filter((each) => isPressable(each) && !each.disabled);
-  return [...concealed, ...(page?.frames.flatMap(({ hiddenLinks }) => hiddenLinks) ?? [])].some(signsOut);
+  return (
+    !!page && (signOutControls(page).length > 0 || page.frames.some(({ hiddenLinks }) => hiddenLinks.some(signsOut)))
+  );
 }
 
-export function offersSignIn(page: PageSnapshot): boolean {
+export const offersSignIn = oncePerSnapshot((page): boolean => {
   return pressables(page).some(({ label }) =>
     label.split(/ ?[/|] ?| or | again$| here$| now$/).some((part) => words.signIn.is(part)),
   );
-}
+});
 
 /** Whether the page asks for the details. A lone password box beside a new sign-out control belongs to a signed-in page. */
 export function showsLoginForm({ page, before }: Pick<Evidence, 'page' | 'before'>): boolean {
@@ -60,7 +65,11 @@ export function showsLoginForm({ page, before }: Pick<Evidence, 'page' | 'before
   const isNew = ({ kind, label, name, autocomplete }: Control) =>
     kind === 'password' && words.newOrAgain.in(label, name, autocomplete);
   if (login.score < 0 && !login.username?.mark && login.frame.controls.filter(isShown).some(isNew)) return false;
-  return (!!login.username && !!login.password) || !showsSignOut(page) || showsSignOut(before);
+  return (
+    (!!login.username && !!login.password) ||
+    showsSignOut(before) ||
+    !signOutControls(page).some((each) => isShown(each) && !each.covered)
+  );
 }
 
 export function isBrief(page: PageSnapshot): boolean {

@@ -1,5 +1,5 @@
 import type { Control } from '../../browser/in-page/controls.js';
-import type { PageSnapshot } from '../../browser/snapshot.js';
+import { oncePerSnapshot } from '../../browser/snapshot.js';
 import { words } from '../language/words.js';
 import { isEntry, isSearch, isShown } from './controls.js';
 import { groupAround } from './groups.js';
@@ -12,7 +12,7 @@ export interface CodePrompt {
 }
 
 /** A form that asks for a one-time code and nothing else. */
-export function findCodePrompt({ frames }: PageSnapshot): CodePrompt | undefined {
+export const findCodePrompt = oncePerSnapshot(({ frames }): CodePrompt | undefined => {
   for (const frame of frames) {
     // Widgets that draw six boxes often type into one transparent input.
     const usable = (each: Control) =>
@@ -29,7 +29,7 @@ export function findCodePrompt({ frames }: PageSnapshot): CodePrompt | undefined
     }
   }
   return undefined;
-}
+});
 
 function digitBoxes(first: Control, entries: Control[], text: string): Control[] | undefined {
   const alike = entries.filter((each) => each.type === first.type && isShown(each));

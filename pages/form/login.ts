@@ -1,5 +1,5 @@
 import type { Control } from '../../browser/in-page/controls.js';
-import type { FrameSnapshot, PageSnapshot } from '../../browser/snapshot.js';
+import { oncePerSnapshot, type FrameSnapshot, type PageSnapshot } from '../../browser/snapshot.js';
 import { words } from '../language/words.js';
 import { isCodeBox, isGiven, isIncidental, isShown, isStandIn } from './controls.js';
 import { passwordScore, REFUTED, usernameStepScore } from './purpose.js';
@@ -22,13 +22,8 @@ export interface Login {
   refuted: boolean;
 }
 
-const logins = new WeakMap<PageSnapshot, Login | undefined>();
-
 /** The best login form that a person can see. */
-export function findLogin(page: PageSnapshot): Login | undefined {
-  if (!logins.has(page)) logins.set(page, chooseLogin(page.frames));
-  return logins.get(page);
-}
+export const findLogin = oncePerSnapshot(({ frames }) => chooseLogin(frames));
 
 function chooseLogin(frames: FrameSnapshot[]): Login | undefined {
   const rank = ({ frame, username, password, submit, score }: Login) =>

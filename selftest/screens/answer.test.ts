@@ -64,7 +64,7 @@ const ANSWERS: Record<string, [routes: Routes, expected: string, env?: NodeJS.Pr
     'down maintenance',
   ],
   'a dropped connection': [
-    siteWith(FORM, { 'POST /session': (_, response) => void response.socket!.end('Not HTTP') }),
+    siteWith(FORM, { 'POST /session': (_, response) => void response.socket!.end('HTTP/1.1 200') }),
     'down no-connection',
   ],
   'a wrong password in a dialog': [

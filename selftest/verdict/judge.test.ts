@@ -72,6 +72,12 @@ const TABLES: Record<string, Record<string, [Evidence, string]>> = {
       compared(landedOn(BARE), { 'login page': [BARE, LOGIN] }),
       'up private-content',
     ],
+    'by a login box that stops covering the app': [
+      compared(landedOn(RICH), {
+        'login page': [HOME, { ...HOME, dialog: { text: [], controls: [masked('Password'), submit('Login')] } }],
+      }),
+      'up private-content',
+    ],
     'by a front page that stops offering': [
       compared(landedOn(BARE), { 'front page': [BARE, { controls: [link('Log in')] }] }),
       'up private-content',
