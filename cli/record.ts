@@ -13,6 +13,7 @@ import { sendLoginHeaders } from '../pages/login-headers.js';
 import { findDisplay } from '../system/display.js';
 import { EXIT } from './exit-codes.js';
 import type { Invocation } from './invocation.js';
+import { sameLogins } from './logins.js';
 import { capture } from './record/capture.js';
 import type { Step } from './record/steps.js';
 import { writeFlow } from './record/write-flow.js';
@@ -50,10 +51,7 @@ export async function run(invocation: Invocation): Promise<number> {
   console.log([`Wrote ${file}. Nothing that you typed is in it.`, ...notes].join('\n'));
   if (missing.length > 0) console.log(`\nAdd what you typed to ${login.envFile ?? '.env'}:`);
   for (const { name, label } of missing) console.log(`  ${name}=...  (${plainLine(label, 60)})`);
-  const env =
-    invocation.envFile && login.envFile
-      ? ` --env ${invocation.envFile}${login.inFolder ? ` --only "${login.name}"` : ''}`
-      : '';
+  const env = sameLogins(invocation);
   console.log(`\nTry it:    loginwatch check ${name} --show${env}\nThen run:  loginwatch watch ${name}${env}`);
   return 0;
 }

@@ -117,8 +117,8 @@ function forPlaywrightTest({ env, demo, ...given }: Config): PlaywrightTestConfi
 
 /** Each runs its login's WATCH_FLOW, with the options of the project that an attempt would take. */
 function loginProjects(envFile: string, given?: Project[]): Project[] {
-  return listLogins({ envFile }).map(({ name, source }) => {
-    const flow = resolveFlow(gatherVariables(source).variables.WATCH_FLOW);
+  return listLogins({ envFile }).map(({ name, source, envFile: ownFile }) => {
+    const flow = resolveFlow(gatherVariables(source).variables.WATCH_FLOW, ownFile && dirname(ownFile));
     const { use, expect } = projectFor(name, given) ?? {};
     const exactly = new RegExp(`^${flow.replace(/[^\w/]/g, String.raw`\$&`)}$`);
     return { name, use, expect, testDir: dirname(flow), testMatch: exactly, testIgnore: [] };
