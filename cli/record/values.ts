@@ -3,7 +3,7 @@ import type { Settings } from '../../common/settings/schema.js';
 import { labelOf, type Step } from './steps.js';
 
 export const PASSWORD = 'account.password';
-export const CODE = 'await account.code()';
+const CODE = 'await account.code()';
 
 /** The shell's own, which hold what a user may well type, such as their name. */
 const OF_THE_SHELL = /^(USER(NAME)?|LOGNAME|HOME|HOSTNAME|(OLD)?PWD|SHLVL|LANG|TERM|npm_.*)$/;
