@@ -57,7 +57,9 @@ function load(attempt: LoginAttempt, tab: Page, address: string): (stopAtForm: b
     if (!page || page.url === 'about:blank' || isInTransit(page) || latestPage(network.exchanges) !== document)
       return undefined;
     const isOver = performance.now() - began > LONGEST_WAIT_MS;
-    const isStill = !page.frames[0]?.scripted || ((isOver || network.quietMs() >= QUIET_MS) && !isLoading(page));
+    // An app may draw all its controls, with a spinner among them, before it asks who is there.
+    const isQuiet = network.quietMs() >= QUIET_MS && !page.spinner && page.readyState === 'complete';
+    const isStill = !page.frames[0]?.scripted || ((isOver || isQuiet) && !isLoading(page));
     return isStill || (stopAtForm && showsLoginForm({ page })) ? { visit: { status, download, page } } : undefined;
   };
   return async (stopAtForm) => (await until(() => settled(stopAtForm), timeoutMs))?.visit;
