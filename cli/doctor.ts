@@ -17,13 +17,14 @@ const PROBLEM_FOUND = 1;
 
 /** What the logins of a folder have in common is checked once. */
 interface Done {
-  /** By the settings that they were opened with. Undefined for one that did not start. */
-  browsers: Map<string, Browser | undefined>;
+  /** The one open browser, if it started, and the settings that it was opened with. */
+  browser?: Browser;
+  browserKey?: string;
   channels: Set<string>;
 }
 
 export async function run(invocation: Invocation): Promise<number> {
-  const done: Done = { browsers: new Map(), channels: new Set() };
+  const done: Done = { channels: new Set() };
   const problems: Finding[] = [];
   try {
     for (const [index, login] of listLogins(invocation).entries()) {
@@ -35,7 +36,7 @@ export async function run(invocation: Invocation): Promise<number> {
       }
     }
   } finally {
-    for (const browser of done.browsers.values()) await browser?.close();
+    await done.browser?.close();
   }
 
   if (problems.length === 0) {
@@ -48,7 +49,7 @@ export async function run(invocation: Invocation): Promise<number> {
 
 type Check = () => Finding[] | Promise<Finding[]>;
 
-function checksOf(login: Login, invocation: Invocation, { browsers, channels }: Done): Record<string, Check> {
+function checksOf(login: Login, invocation: Invocation, done: Done): Record<string, Check> {
   const examination = examineSettings(login.source, 'login');
   const { settings } = examination;
   const browserKey = browserKeyOf(settings);
@@ -58,16 +59,17 @@ function checksOf(login: Login, invocation: Invocation, { browsers, channels }: 
     flow: () =>
       settings.WATCH_FLOW ? [{ subject: 'flow', state: 'ok', text: flowOf({ ...login, settings }, invocation) }] : [],
     browser: async () => {
-      if (browsers.has(browserKey)) return [];
+      if (done.browserKey === browserKey) return [];
+      await done.browser?.close();
       const { browser, findings } = await checkBrowser(settings);
-      browsers.set(browserKey, browser);
+      Object.assign(done, { browser, browserKey });
       return findings;
     },
     folder: () => [checkFolder(locateLogin(login, () => settings).settings.WATCH_DIR)],
-    site: () => checkSite(settings, browsers.get(browserKey)),
+    site: () => checkSite(settings, done.browser),
     alerts: () => {
-      if (channels.has(channelsKey)) return [];
-      channels.add(channelsKey);
+      if (done.channels.has(channelsKey)) return [];
+      done.channels.add(channelsKey);
       return checkChannels(settings);
     },
   };
