@@ -286,7 +286,6 @@ export class Watch implements WatchControl {
       const { login, target } = this.#next;
       [this.#login, this.#next] = [login, undefined];
       store.replaceSettings(this.settings);
-      store.log({ type: 'info', text: 'The settings have changed, and the watch goes on with the new ones.' });
       if (target.fingerprint !== store.state.target.fingerprint) this.#schedule.runEarly();
       store.commit({ state: this.#reopened(target, false) });
       this.#account.join();
