@@ -17,7 +17,7 @@ const STEPS = `
   await page.getByRole('button', { name: 'Sign out' }).waitFor();
 `;
 
-export const LOGINWATCH = 'loginwatch check';
+const LOGINWATCH = 'loginwatch check';
 export const HAND_WRITTEN = 'hand-written spec';
 
 /** Writes each peer's files into `folder`, and gives the arguments for node that run each contender there. */

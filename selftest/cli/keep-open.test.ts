@@ -1,6 +1,7 @@
 import { expect } from '@playwright/test';
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { findBrowser } from '../../browser/find-browser.js';
 import { findDisplay, startXvfb } from '../../system/display.js';
 import { ownTemp } from '../attempt/own-folder.js';
 import { contents } from '../secrets/leaks.js';
@@ -28,9 +29,17 @@ test('watch --keep-open alerts at once, and leaves the window unrecorded', async
   Object.assign(scene.site.routes, {
     '/account': ({ headers }) => (headers.cookie ? ACCOUNT : redirect('/login')),
     '/user': (_, response) => void streams.add(response.writeHead(200, { 'content-type': 'text/event-stream' })),
+    '/ticket': { headers: { 'content-disposition': 'attachment; filename=ticket.html' }, html: 'Row 7' },
     '/buy': 'bought-two-tickets',
   });
-  const env = { ...scene.env, ...temp.env, ...desktop, LOGIN_SIGN_OUT: 'true' };
+  const env = {
+    ...scene.env,
+    ...temp.env,
+    ...desktop,
+    LOGIN_SIGN_OUT: 'true',
+    HOME: folder,
+    BROWSER_PATH: findBrowser(process.env.BROWSER_PATH),
+  };
   const watch = cli.start(['watch', '--keep-open'], env);
 
   await expect.poll(() => watch.output.stdout).toContain('The signed-in window is yours');
@@ -46,6 +55,8 @@ test('watch --keep-open alerts at once, and leaves the window unrecorded', async
   const seen = () => scene.site.requests.find(({ path }) => path === '/seen');
   await expect.poll(() => seen()?.headers.cookie).toBe('sid=kept-session-1');
   expect(Number(seen()!.query.get('x'))).toBeGreaterThanOrEqual(0);
+  asUser(`location = '/ticket'`);
+  await expect.poll(() => existsSync(join(folder, 'Downloads/ticket.html'))).toBe(true);
   const written = readdirSync(temp.path, { recursive: true, encoding: 'utf8' })
     .filter((name) => /results|events/.test(name))
     .map((name) => join(temp.path, name))
