@@ -19,7 +19,11 @@ import {
 const BARS = '▁▂▃▄▅▆▇█';
 const SHOWN = { bars: 60, attempts: 10, deliveries: 5, gaps: 3 };
 const WORST_FIRST = ['down', 'rejected', 'error', 'challenged', 'unclear', null, 'up'];
-const GAP_CAUSES = { asleep: 'the machine slept', 'not-running': 'no watch ran', offline: 'the machine was offline' };
+const GAP_CAUSES = {
+  asleep: 'the machine slept, or the watch was suspended',
+  'not-running': 'no watch ran',
+  offline: 'the machine was offline',
+};
 
 /** The process that holds a login's folder. */
 export interface WatchProcess {
