@@ -1,5 +1,4 @@
 import { spawn } from 'node:child_process';
-import type { Socket } from 'node:net';
 import { helperEnvironment } from './helper-environment.js';
 
 /** ES_CONTINUOUS and ES_SYSTEM_REQUIRED, which is 0x80000001. In hexadecimal, PowerShell would read it as negative. */
@@ -46,7 +45,6 @@ export function keepAwake(say: (kind: 'info' | 'warning', text: string) => void)
   // With no code it was ended by a signal, such as the Ctrl+C that ends the watch too.
   child.once('exit', (code) => code !== null && cannot('was refused or has ended'));
   child.unref();
-  (child.stdin as Socket).unref();
   return () => {
     child.removeAllListeners('exit');
     child.stdin.destroy();

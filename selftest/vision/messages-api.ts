@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { startServer, type Reply, type Seen } from '../support/server.js';
 
 export const API_KEY = 'sk-ant-stand-in-0123456789';
-export const TOKENS = { input_tokens: 1400, output_tokens: 60 };
+const TOKENS = { input_tokens: 1400, output_tokens: 60 };
 
 /** A request that passed the checks, with its images as the model would get them. */
 export interface Call {
