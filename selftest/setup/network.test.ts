@@ -38,7 +38,8 @@ test('Chrome and the probe cross the same networks, and doctor names the cure fo
   const [site, closed] = [await serve({ '*': 'Sign in' }), await serve({})];
   const trusted = await overTls(site.port, own);
   const impostor = await overTls(site.port, { key: forged.key, cert: forged.cert + own.cert + authority.cert });
-  const mutual = await overTls(site.port, { ...own, ca: authority.cert, requestCert: true });
+  // Under TLS 1.3 the refusal comes after the handshake, and the server's reset may overtake it.
+  const mutual = await overTls(site.port, { ...own, ca: authority.cert, requestCert: true, maxVersion: 'TLSv1.2' });
   const alone = await overTls(site.port, selfSigned);
   const proxy = await startProxy('me:p@ss');
   await closed.close();
