@@ -63,8 +63,11 @@ const ANSWERS: Record<string, [routes: Routes, expected: string, env?: NodeJS.Pr
     ),
     'down maintenance',
   ],
-  'a dropped connection': [
-    siteWith(FORM, { 'POST /session': (_, response) => void response.socket!.end('HTTP/1.1 200') }),
+  'a reply that the browser cannot read': [
+    siteWith(FORM, {
+      'POST /session': (_, response) =>
+        void response.socket!.end('HTTP/1.1 200 OK\r\nContent-Length: 1\r\nContent-Length: 2\r\n\r\n'),
+    }),
     'down no-connection',
   ],
   'a wrong password in a dialog': [
