@@ -51,9 +51,8 @@ test("errors.ts: Playwright's error texts still say whose fault it was", async (
   };
   for (const [name, error] of Object.entries(faults)) expect(isPagesDoing(error), name).toBe(true);
 
-  const message = stripVTControlCharacters(
-    (await errorOf(expect(page.locator('h1')).toBeVisible({ timeout: 1 }))).message,
-  );
+  const waitInVain = () => expect(page.locator('h1')).toBeVisible({ timeout: 1 });
+  const message = stripVTControlCharacters((await errorOf(waitInVain())).message);
   expect(isFailedWait(message)).toBe(true);
   expect(summaryOf(message)).toContain("Locator: locator('h1')");
 
