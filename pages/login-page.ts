@@ -3,6 +3,7 @@ import { latestPage } from '../browser/network-log.js';
 import { SECOND } from '../common/duration.js';
 import { plainLine } from '../common/plain-text.js';
 import { outcome, type Outcome } from '../common/verdict.js';
+import { until } from '../common/wait.js';
 import type { Details } from './account.js';
 import type { LoginAttempt } from './attempt.js';
 import type { Evidence } from './evidence/evidence.js';
@@ -10,6 +11,7 @@ import { networkFailure } from './evidence/requests.js';
 import { asksForPassword, findLogin } from './form/login.js';
 import { checkSelectors, rolesWithSelector, SELECTOR_SETTINGS } from './form/selectors.js';
 import { formToSend, isFilled } from './screens/login-form.js';
+import { HOLD } from './screens/screen.js';
 import { judge } from './verdict/judge.js';
 import type { Walk } from './walk.js';
 
@@ -89,6 +91,16 @@ export class LoginPage {
     this.#attempt.submission.noteFlowHasPressed();
     const read = () => this.#walk.toVerdict((evidence) => judge(evidence, 'after the details'));
     return this.#walk.step('read the answer', async () => (this.#attempt.outcome = await read()));
+  }
+
+  /** What the page says now, without pressing or loading anything. Nothing, if it is still at work after a few seconds. */
+  glance(): Promise<Outcome | undefined> {
+    return until(async () => {
+      const evidence = await this.#walk.observer.observe();
+      const screen = evidence && judge(evidence, 'after the details');
+      const isSettled = screen && screen.kind !== 'loading' && evidence.quietMs > Math.min(screen.holdMs, HOLD.moment);
+      return isSettled ? screen.outcome : undefined;
+    }, HOLD.patient);
   }
 
   async #goTo(url: string): Promise<void> {

@@ -155,3 +155,15 @@ test('a box that only an on-screen keyboard can fill is an unsupported login', a
   const result = await signIn(siteWith(FORM.replace('type="password"', 'type="password" readonly')));
   expect(result).toMatchObject({ verdict: 'challenged', reason: 'unsupported-login', submitted: false });
 });
+
+test('glance() tells what the page says, and asks the site nothing', async ({ site, loginPage, account }) => {
+  Object.assign(site.routes, siteWith(FORM, { 'POST /session': refusal('Wrong password') }));
+  await loginPage.open();
+  await loginPage.enter(account);
+  await loginPage.submit();
+  await expect.poll(() => loginPage.glance()).toMatchObject({ verdict: 'rejected', reason: 'wrong-credentials' });
+  expect(site.requests.map(({ path }) => path).filter((path) => path !== '/favicon.ico')).toEqual([
+    '/login',
+    '/session',
+  ]);
+});
