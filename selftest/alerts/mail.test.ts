@@ -67,7 +67,9 @@ test('a bad mail address is refused with the fix, and without its password', () 
 
 test('the password is a secret, and neither the recipient nor the word "desktop" is', () => {
   const address = 'smtp://robot:p%40ssword@a.test?to=ann.example_77@shop.test';
-  expect(secretValues(settingsFor([address, 'desktop']))).toEqual([address, 'p@ssword', 'robot:p@ssword']);
+  expect(secretValues(settingsFor([address, 'desktop']))).toEqual([address, 'p@ssword']);
+  // A short one is masked only beside its user, since it may be an ordinary word.
+  expect(secretValues(settingsFor(['smtp://robot:pw@a.test?to=a@a.test']))).toContain('robot:pw');
 });
 
 test('a subject stands alone, and holds no link and none of the site’s words', () => {

@@ -11,7 +11,11 @@ import { test } from '../support/test.js';
 async function attempt(browser: Browser, env: NodeJS.ProcessEnv, work: (context: BrowserContext) => Promise<unknown>) {
   const settings = loadSettings({ env: { LOGIN_PASSWORD: 'password', ...env }, envFile: false });
   const secrets = new Secrets([]);
-  await contextFixture({ browser, settings, secrets }, async (context) => void (await work(context)), test.info());
+  await contextFixture(
+    { browser, settings, secrets, keepOpen: () => false },
+    async (context) => void (await work(context)),
+    test.info(),
+  );
   return secrets;
 }
 
