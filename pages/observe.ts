@@ -106,6 +106,7 @@ export class Observer {
         selectors: rolesWithSelector(settings),
         hasCodes: !!settings.LOGIN_TOTP_SECRET,
         passwordless: !settings.LOGIN_PASSWORD,
+        timeoutMs: settings.WATCH_TIMEOUT,
       },
     };
   }

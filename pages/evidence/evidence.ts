@@ -40,6 +40,7 @@ export interface Evidence extends Progress {
     selectors: SelectorRole[];
     hasCodes: boolean;
     passwordless: boolean;
+    timeoutMs: number;
   };
 }
 

@@ -99,7 +99,12 @@ function widgetScreen(evidence: Evidence, phase: Phase, where: 'page' | 'widget'
   const pressing = mostPressing(evidence.widgets, phase);
   if (!pressing || isOver(pressing.state)) return undefined;
   const { state, widget: seen } = pressing;
-  const { patienceMs, problem } = STATES[state];
+  const { problem } = STATES[state];
+  // A widget that may never come must not use up a short attempt.
+  const patienceMs = Math.min(
+    STATES[state].patienceMs,
+    state === 'expected' ? evidence.settings.timeoutMs / 5 : Infinity,
+  );
   const at = `${evidence.page.url.replace(/[?#].*/, '')} before step ${evidence.step ?? 'one'}`;
   const click = `click the checkbox of the ${where} at ${at}`;
   const clicked = timesTried(evidence, click) > 0;

@@ -106,7 +106,14 @@ export function arriving(sketch: Sketch, more: Partial<Evidence> = {}): Evidence
     },
     ...{ quietMs: 60_000, unchangedMs: 60_000 },
     ...more,
-    settings: { loginUrl: `${SITE}/login`, selectors: [], hasCodes: false, passwordless: false, ...more.settings },
+    settings: {
+      loginUrl: `${SITE}/login`,
+      selectors: [],
+      hasCodes: false,
+      passwordless: false,
+      timeoutMs: 90_000,
+      ...more.settings,
+    },
   };
 }
 

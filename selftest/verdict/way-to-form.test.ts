@@ -1,7 +1,7 @@
 import { expect, test } from '@playwright/test';
 import type { Evidence } from '../../pages/evidence/evidence.js';
 import { hasSettled } from '../../pages/evidence/traits.js';
-import { judge } from '../../pages/verdict/judge.js';
+import { judge, judgeHumanCheck } from '../../pages/verdict/judge.js';
 import {
   arriving,
   box,
@@ -177,4 +177,12 @@ test('waits for as long as a form may still come', () => {
     const shown = page({ text: ['Welcome'], scripted: true, ...change });
     expect.soft(hasSettled({ page: shown, quietMs, unchangedMs }), JSON.stringify([change, quietMs])).toBe(settled);
   }
+});
+
+test('the wait for a widget that may never come leaves a short attempt most of its time', () => {
+  const waitOf = (timeoutMs: number) => {
+    const evidence = arriving(LOGIN, { widgets: [{ kind: 'expected', token: 'none', script: 'loaded', filled: 2 }] });
+    return judgeHumanCheck({ ...evidence, settings: { ...evidence.settings, timeoutMs } })?.holdMs;
+  };
+  expect([90_000, 20_000].map(waitOf)).toEqual([8000, 4000]);
 });
