@@ -6,6 +6,8 @@ import { fileURLToPath } from 'node:url';
 // Sets up what a fresh clone lacks, and is silent when nothing is missing. It runs before any dependency exists.
 // With --selftest it also provides what only the self-tests need.
 
+const HEADLESS_SHELL = 'chromium-headless-shell';
+
 const root = fileURLToPath(new URL('..', import.meta.url));
 const selftest = process.argv.includes('--selftest');
 const linux = process.platform === 'linux';
@@ -57,6 +59,8 @@ async function providePrograms() {
     ...(needsBrowser && canInstall && isDebian() ? ['chromium'] : []),
     ...(linux && needsScreen && !findProgram('Xvfb') ? ['xvfb'] : []),
     ...(linux && selftest && !findProgram('x11vnc') ? ['x11vnc'] : []),
+    // The self-tests pass without it, but take a fifth longer.
+    ...(selftest && canInstall && isDebian() && !findProgram(HEADLESS_SHELL) ? [HEADLESS_SHELL] : []),
   ];
   if (packages.length > 0) installPackages(packages);
   if (needsBrowser && !findBrowser()) {

@@ -2,6 +2,7 @@ import { expect } from '@playwright/test';
 import { mkdirSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { contents } from '../secrets/leaks.js';
+import { HEADED } from '../support/browser.js';
 import { startProcess } from '../support/process.js';
 import { test } from '../support/test.js';
 import { ownTemp } from './own-folder.js';
@@ -20,7 +21,7 @@ test('check signs in, leaves a private report and no litter, and `report` serves
   let running: ReturnType<typeof temp.processes> = [];
   const site = await serve(portal({ '/login': () => ((running = temp.processes()), LOGIN_FORM) }));
 
-  const env = { ...ACCOUNT, ...temp.env, LOGIN_URL: `${site.url}/login`, OTHER_KEY: 'not-for-chrome' };
+  const env = { ...ACCOUNT, ...HEADED, ...temp.env, LOGIN_URL: `${site.url}/login`, OTHER_KEY: 'not-for-chrome' };
   const { code, stdout, lines } = await cli.run(['check', '--json'], env);
 
   expect(stdout.trim().split('\n')).toHaveLength(1);

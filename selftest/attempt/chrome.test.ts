@@ -4,6 +4,7 @@ import { createServer, type AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { windowFlags } from '../../browser/launch.js';
+import { CHROME, HEADED } from '../support/browser.js';
 import { ROOT, RUN_SCRIPT, startProcess } from '../support/process.js';
 import { test } from '../support/test.js';
 import { ownTemp } from './own-folder.js';
@@ -53,6 +54,7 @@ test('Chrome opens with stealth on a display of its own, is consistent about its
   const address = `http://127.0.0.1:${(proxy.address() as AddressInfo).port}`;
 
   const env = {
+    ...HEADED,
     ...temp.env,
     SITE: `${site.url}/login`,
     http_proxy: address,
@@ -77,6 +79,7 @@ test('our list of features to turn off, which replaces that of Playwright, loses
 }) => {
   const browser = await playwright.chromium.launch({
     ...launchOptions,
+    executablePath: CHROME,
     args: [...launchOptions.args!, '--enable-automation'],
   });
   const commandLine = await (await browser.newBrowserCDPSession()).send('Browser.getBrowserCommandLine');

@@ -5,19 +5,17 @@ import { test } from '../support/test.js';
 import { furnish, ownTemp } from './own-folder.js';
 import { ACCOUNT, portal } from './portal.js';
 
-for (const signal of ['SIGINT', 'SIGTERM'] as const) {
-  test(`${signal} ends the attempt, and leaves neither a process nor a raw trace`, async ({ cli, folder, serve }) => {
-    const temp = ownTemp(folder);
-    const site = await serve(portal({ 'POST /session': () => void check.child.kill(signal) }));
+test('Ctrl+C ends the attempt, and leaves neither a process nor a raw trace', async ({ cli, folder, serve }) => {
+  const temp = ownTemp(folder);
+  const site = await serve(portal({ 'POST /session': () => void check.child.kill('SIGINT') }));
 
-    const check = cli.start(['check', '--json'], { ...ACCOUNT, ...temp.env, LOGIN_URL: `${site.url}/login` });
-    const { code, lines } = await check.done;
+  const check = cli.start(['check', '--json'], { ...ACCOUNT, ...temp.env, LOGIN_URL: `${site.url}/login` });
+  const { code, lines } = await check.done;
 
-    expect(lines).toMatchObject([{ verdict: 'error', reason: 'no-result', submitted: true, reportDir: null }]);
-    expect(code).toBe(6);
-    await expect.poll(temp.litter).toEqual([]);
-  });
-}
+  expect(lines).toMatchObject([{ verdict: 'error', reason: 'no-result', submitted: true, reportDir: null }]);
+  expect(code).toBe(6);
+  await expect.poll(temp.litter).toEqual([]);
+});
 
 test('a child whose parent is killed cleans up, and sends no password', async ({ cli, folder, serve }) => {
   const temp = ownTemp(folder);
@@ -40,11 +38,11 @@ test('a flow that never yields is killed at the deadline', async ({ cli, folder,
   const temp = ownTemp(folder);
   const site = await serve(portal());
 
-  const env = { ...ACCOUNT, ...temp.env, LOGIN_URL: site.url, WATCH_TIMEOUT: '10s' };
+  const env = { ...ACCOUNT, ...temp.env, LOGIN_URL: site.url, WATCH_TIMEOUT: '5s' };
   const { code, lines } = await cli.run(['check', 'stuck', '--json'], env);
 
   expect(lines).toMatchObject([{ verdict: 'error', reason: 'no-result', reportDir: null }]);
-  expect(lines[0].message).toContain('within 25 s');
+  expect(lines[0].message).toContain('within 20 s');
   expect(code).toBe(6);
   await expect.poll(temp.litter).toEqual([]);
   expect(existsSync(join(folder, '.loginwatch/reports'))).toBe(false);

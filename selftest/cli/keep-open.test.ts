@@ -1,10 +1,11 @@
 import { expect } from '@playwright/test';
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { findBrowser } from '../../browser/find-browser.js';
+
 import { findDisplay, startXvfb } from '../../system/display.js';
 import { ownTemp } from '../attempt/own-folder.js';
 import { contents } from '../secrets/leaks.js';
+import { CHROME, HEADED } from '../support/browser.js';
 import { redirect } from '../support/server.js';
 import { logged, test as base } from '../watch/scene.js';
 
@@ -16,7 +17,7 @@ const test = base.extend({
   desktop: async ({ folder }, use) => {
     const display = findDisplay({});
     const xvfb = display.kind === 'xvfb' ? await startXvfb(display.path, folder) : undefined;
-    await use({ ...xvfb?.env, BROWSER_HEADLESS: 'false', WATCH_KEEP_AWAKE: 'false' });
+    await use({ ...xvfb?.env, ...HEADED, WATCH_KEEP_AWAKE: 'false' });
     await xvfb?.stop();
   },
 });
@@ -38,7 +39,7 @@ test('watch --keep-open alerts at once, and leaves the window unrecorded', async
     ...desktop,
     LOGIN_SIGN_OUT: 'true',
     HOME: folder,
-    BROWSER_PATH: findBrowser(process.env.BROWSER_PATH),
+    BROWSER_PATH: CHROME,
   };
   const watch = cli.start(['watch', '--keep-open'], env);
 

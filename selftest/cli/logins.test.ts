@@ -68,7 +68,7 @@ test('a watch of a folder follows its files, and the other commands see each log
   const { LOGIN_URL, ALERT_URL } = scene.env;
   const login = (user: string) => `LOGIN_URL=${LOGIN_URL}\nLOGIN_USERNAME=${user}\nLOGIN_PASSWORD=${PASSWORD}\n`;
   const logins = write(join(folder, 'logins'), {
-    '.env': `ALERT_URL=${ALERT_URL}\nWATCH_EVERY=1h\nWATCH_PROBE_EVERY=off\nBROWSER_HEADLESS=true\nSTATUS_PORT=0\n`,
+    '.env': `ALERT_URL=${ALERT_URL}\nWATCH_EVERY=1h\nWATCH_PROBE_EVERY=off\nSTATUS_PORT=0\n`,
     'shop.env': login('ann'),
     'bank.env': `${login('bob')}WATCH_TIMEOUT=soon\n`,
   });

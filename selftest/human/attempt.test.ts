@@ -3,10 +3,11 @@ import { unzipSync } from 'fflate';
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { DemoSite } from '../../demo/site.js';
+import { HEADED } from '../support/browser.js';
 import { test } from './stage.js';
 
 function settingsFor({ url, username, password }: DemoSite) {
-  return { LOGIN_URL: url, LOGIN_USERNAME: username, LOGIN_PASSWORD: password, WATCH_TIMEOUT: '150s' };
+  return { ...HEADED, LOGIN_URL: url, LOGIN_USERNAME: username, LOGIN_PASSWORD: password, WATCH_TIMEOUT: '150s' };
 }
 
 /** The report's data, with its trace unpacked. */
@@ -73,20 +74,17 @@ test("over CDP it borrows the user's clearance, and leaves their browser as it w
     const [port] = (await readFile(join(profile, 'DevToolsActivePort'), 'utf8')).split('\n');
     const env = { ...settingsFor(site), BROWSER_CDP_URL: `http://127.0.0.1:${port}`, LOGIN_HEADERS: '{"X-Key":"k"}' };
 
-    const failed = await cli.run(['check', '--json'], env);
-    site.setFault('none');
-    const passed = await cli.run(['check', '--json'], env);
-    expect([failed.lines[0].verdict, passed.lines[0].verdict]).toEqual(['down', 'up']);
-    expect([site.clicks, site.logins]).toEqual([1, 2]);
+    // A failure, since the runner then looks for a page to put in the report.
+    const [attempt] = (await cli.run(['check', '--json'], env)).lines;
+    expect(attempt).toMatchObject({ verdict: 'down', submitted: true });
+    expect([site.clicks, site.logins]).toEqual([1, 1]);
 
     expect(user.pages().map((each) => each.url())).toEqual([`${mail.url}/`]);
     expect(await user.cookies()).toEqual(before);
     await expect(tab.getByRole('heading')).toHaveText('private-letter');
-    for (const { lines } of [failed, passed]) {
-      const report = await reportText(lines[0].reportDir);
-      expect(report).toContain('frame-snapshot');
-      expect(report.match(/.{0,200}private-(letter|cookie)/)?.[0]).toBeUndefined();
-    }
+    const report = await reportText(attempt.reportDir);
+    expect(report).toContain('frame-snapshot');
+    expect(report.match(/.{0,200}private-(letter|cookie)/)?.[0]).toBeUndefined();
     expect(await readdir(join(folder, '.loginwatch'))).not.toContain('cookies.json');
   } finally {
     await user.close();

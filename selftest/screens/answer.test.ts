@@ -1,4 +1,5 @@
 import { expect } from '@playwright/test';
+import { HEADED } from '../support/browser.js';
 import { PASSWORD, posts, test } from '../support/flow.js';
 import { redirect, type Routes } from '../support/server.js';
 import { app, FORM, hasSession, HOME, ONE_LOGIN, refusal, SESSION, SIGN_OUT, siteWith, viaStep } from './site.js';
@@ -105,6 +106,7 @@ test("Chrome's own sign-in box does not freeze a script's request", async ({ cli
     '/me': { status: 401, headers: { 'www-authenticate': 'Basic realm="api"' } },
   });
   const { lines } = await cli.run(['check', '--json'], {
+    ...HEADED,
     LOGIN_URL: site.url,
     LOGIN_USERNAME: 'ada',
     LOGIN_PASSWORD: PASSWORD,

@@ -1,4 +1,5 @@
 import { expect } from '@playwright/test';
+import { HEADED } from '../support/browser.js';
 import { PASSWORD, test, USER } from '../support/flow.js';
 import { redirect, type Route, type Seen } from '../support/server.js';
 import { FORM, siteWith } from './site.js';
@@ -79,6 +80,7 @@ test.describe('HTTP Basic', () => {
   test('signs in, in a headed browser too', async ({ cli, serve }) => {
     const site = await serve({ '*': guarded('<h1>Nightly reports</h1>') });
     const { code, lines } = await cli.run(['check', '--json'], {
+      ...HEADED,
       LOGIN_URL: site.url,
       LOGIN_USERNAME: USER,
       LOGIN_PASSWORD: PASSWORD,

@@ -1,6 +1,7 @@
 import { expect } from '@playwright/test';
 import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { HEADED } from '../support/browser.js';
 import { test } from '../support/test.js';
 
 const findings = (stdout: string) =>
@@ -9,6 +10,7 @@ const findings = (stdout: string) =>
 test('passes a sound set-up, and sends no password, alert or heartbeat', async ({ cli, serve, folder }) => {
   const [site, receiver] = [await serve({ '*': 'Sign in' }), await serve({})];
   const { code, stdout } = await cli.run(['doctor'], {
+    ...HEADED,
     LOGIN_URL: `http://ann:hunter2@127.0.0.1:${site.port}/login`,
     LOGIN_HEADERS: '{"X-Monitor": "hunter2"}',
     ALERT_URL: `ntfy+${receiver.url}/topic`,
@@ -34,7 +36,6 @@ test('goes on after each problem, and names its fix', async ({ cli, serve, folde
     LOGIN_URL: cutOff.url,
     LOGIN_PASSWORD: 'hunter2',
     BROWSER_PATH: 'no-such-browser',
-    BROWSER_HEADLESS: 'true',
     WATCH_DIR: 'file/state',
     ALERT_URL: `https://127.0.0.1:${cutOff.port}/private-path`,
   };
@@ -50,7 +51,7 @@ test('goes on after each problem, and names its fix', async ({ cli, serve, folde
 test('checks each login of a folder, and what they share once', async ({ cli, serve, folder }) => {
   const [site, receiver] = [await serve({ '/login': 'Sign in' }), await serve({})];
   const files = {
-    '.env': `LOGIN_PASSWORD=hunter2\nBROWSER_HEADLESS=true\nALERT_URL=${receiver.url}`,
+    '.env': `LOGIN_PASSWORD=hunter2\nALERT_URL=${receiver.url}`,
     'bank.env': `LOGIN_URL=${site.url}/moved\nWATCH_FLOW=lost`,
     'shop.env': `LOGIN_URL=${site.url}/login`,
   };

@@ -7,6 +7,7 @@ import { checkSite } from '../../cli/doctor/site.js';
 import { loadGeneralSettings } from '../../common/settings/load.js';
 import { ACCOUNT, portal } from '../attempt/portal.js';
 import { contents, leaks } from '../secrets/leaks.js';
+import { CHROME, HEADED } from '../support/browser.js';
 import { makeCertificate } from '../support/certificates.js';
 import { startProxy } from '../support/proxy.js';
 import { test } from '../support/test.js';
@@ -90,7 +91,7 @@ test('Chrome and the probe cross the same networks, and doctor names the cure fo
   const browser = await openBrowser(load({}), {
     headless: true,
     stealth: false,
-    path: launchOptions.executablePath,
+    path: CHROME,
     args: launchOptions.args,
   });
   for (const [what, LOGIN_URL, env, found] of table) {
@@ -113,6 +114,7 @@ test('an attempt signs in through a proxy with a client certificate, and keeps n
   const proxy = await startProxy('me:0pen5');
   const env = {
     ...ACCOUNT,
+    ...HEADED,
     LOGIN_URL: `https://shop.test:${port}/login`,
     HTTPS_PROXY: `http://me:0pen5@127.0.0.1:${proxy.port}`,
     TLS_CA_FILE: authority.certFile,
@@ -120,7 +122,7 @@ test('an attempt signs in through a proxy with a client certificate, and keeps n
     TLS_CLIENT_KEY_FILE: client.keyFile,
   };
   const { code, lines, stderr } = await cli.run(['check', '--json'], env);
-  const untrusted = await cli.run(['check', '--json'], { ...env, TLS_CA_FILE: '' });
+  const untrusted = await cli.run(['check', '--json'], { ...env, TLS_CA_FILE: '', BROWSER_HEADLESS: 'true' });
   proxy.close();
   expect({ code, lines }, stderr).toMatchObject({ code: 0, lines: [{ verdict: 'up' }] });
   expect(untrusted.lines).toMatchObject([{ verdict: 'down', reason: 'tls', cure: expect.stringContaining('TLS_CA') }]);

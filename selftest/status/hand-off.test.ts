@@ -2,6 +2,7 @@ import { devices, expect, type Locator, type Page } from '@playwright/test';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { startDemoSite, type DemoSite } from '../../demo/site.js';
+import { HEADED } from '../support/browser.js';
 import { test as base } from '../support/test.js';
 import { startProxy } from './proxy.js';
 
@@ -39,6 +40,7 @@ test('a phone completes a hand-off, and its trace opens', async ({
   const receiver = await serve({ '*': 'ok' });
   const alerts = () => receiver.requests.map(({ body }) => JSON.parse(body));
   const watch = cli.start(['watch', '--stay'], {
+    ...HEADED,
     LOGIN_URL: site.url,
     LOGIN_USERNAME: site.username,
     LOGIN_PASSWORD: site.password,

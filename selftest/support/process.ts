@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { fileURLToPath } from 'node:url';
+import { HEADLESS_CHROME } from './browser.js';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 /** For `node`, to run a script that imports the source. */
@@ -8,10 +9,10 @@ export const RUN_SCRIPT = ['--import', import.meta.resolve('tsx'), '--input-type
 export const BIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 export type Running = ReturnType<typeof startProcess>;
 
-/** Only what a program needs to run at all: no display, proxy, key or setting of this machine. */
+/** No display, proxy, key or setting of this machine. Add `HEADED` for a browser with a window. */
 export function cleanEnv(env: NodeJS.ProcessEnv = {}): NodeJS.ProcessEnv {
-  const { PATH, HOME, USERPROFILE, SystemRoot, BROWSER_PATH } = process.env;
-  return { PATH, HOME, USERPROFILE, SystemRoot, BROWSER_PATH, ...env };
+  const { PATH, HOME, USERPROFILE, SystemRoot } = process.env;
+  return { PATH, HOME, USERPROFILE, SystemRoot, BROWSER_HEADLESS: 'true', BROWSER_PATH: HEADLESS_CHROME, ...env };
 }
 
 export function startProcess(command: string, args: string[], cwd: string, env: NodeJS.ProcessEnv = {}) {

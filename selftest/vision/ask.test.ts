@@ -7,6 +7,13 @@ const expect = baseExpect.extend({ toSee });
 const SQUARE =
   '<div id="a" style="position: absolute; left: 400px; top: 300px; width: 60px; height: 40px; background: #0c0">';
 
+test('with VISION off, a flow that uses it is told the setting', async ({ page, see }) => {
+  await expect(see(page, { env: { VISION: '' } })).rejects.toMatchObject({
+    name: 'UsageError',
+    message: expect.stringContaining('VISION=true'),
+  });
+});
+
 test('acts once: a click, a hover, a key or a scroll', async ({ page, api, see }) => {
   await page.setContent(`<body style="height: 4000px">${SQUARE}</div><script>
     window.events = [];

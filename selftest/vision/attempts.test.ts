@@ -5,7 +5,7 @@ import { readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { PNG } from 'pngjs';
-import { startDemoSite } from '../../demo/site.js';
+
 import { furnish } from '../attempt/own-folder.js';
 import { API_KEY } from './messages-api.js';
 import { boxOf, pointsAt } from './pixels.js';
@@ -39,7 +39,7 @@ const test = base.extend<{ check: (env: NodeJS.ProcessEnv, ...args: string[]) =>
       NODE_OPTIONS: `--import=${pathToFileURL(spy)}`,
       LOGIN_USERNAME: 'ada@example.com',
       LOGIN_PASSWORD: PASSWORD,
-      BROWSER_HEADLESS: 'true',
+
       WATCH_TIMEOUT: '150s',
     };
     await use(async (env, ...args) => {
@@ -64,16 +64,6 @@ test('a redesign costs calls on the first attempt and none on the second', async
   expect(api.requests).toHaveLength(2);
   const { lines } = await cli.run(['status', '--json']);
   expect(lines[0].vision.total).toEqual({ calls: 2, inputTokens: 2800, outputTokens: 120 });
-});
-
-test('an ordinary login and a site that is plainly down cost no call and load no SDK', async ({ api, check }) => {
-  const site = await startDemoSite({ humanCheck: 'none' });
-  const env = { LOGIN_URL: site.url, LOGIN_USERNAME: site.username, LOGIN_PASSWORD: site.password };
-  expect(await check(env)).toMatchObject({ verdict: 'up', loadedSdk: false });
-  site.setFault('maintenance');
-  expect(await check(env)).toMatchObject({ verdict: 'down', loadedSdk: false });
-  expect(api.requests).toEqual([]);
-  await site.close();
 });
 
 const CANVAS_LOGIN = `<form method="post" action="/session">${FIELDS}</form>${drawn('Continue')}<script>
@@ -119,17 +109,4 @@ test('a flow clicks a canvas button, and each call is in its report', async ({ s
   const { x, y, width, height } = boxOf(api.calls[0]!.image, 'green')!;
   const outline = { x: x - 3, y: y - 3, width: width + 6, height: height + 6 };
   expect(pictures.map((png) => boxOf(PNG.sync.read(png), 'red'))).toContainEqual(outline);
-});
-
-test('with VISION off, a flow that uses it is an error that names the setting', async ({
-  serve,
-  api,
-  check,
-  folder,
-}) => {
-  const site = await serve(loginSite(CANVAS_LOGIN));
-  furnish(folder, { 'canvas.spec.ts': FLOW });
-  const result = await check({ LOGIN_URL: site.url, VISION: '' }, 'canvas');
-  expect(result).toMatchObject({ verdict: 'error', message: expect.stringContaining('VISION=true'), loadedSdk: false });
-  expect([...api.requests, ...site.requests]).toEqual([]);
 });

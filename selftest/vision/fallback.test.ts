@@ -2,7 +2,7 @@ import { expect } from '@playwright/test';
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { startDemoSite } from '../../demo/site.js';
-import { viaStep } from '../screens/site.js';
+import { FORM, siteWith, viaStep } from '../screens/site.js';
 import { posts, test as base } from '../support/flow.js';
 import { apiError, message, startMessagesApi, type MessagesApi } from './messages-api.js';
 import { boxOf, pointsAt } from './pixels.js';
@@ -28,6 +28,16 @@ const reads =
 const seesAnOffer = (call) => (call.prompt.includes('declines or skips') ? pointsAt('green')(call) : reads('offer')());
 
 test.use({ viewport: { width: 800, height: 500 } });
+
+for (const [verdict, login] of [
+  ['up', FORM],
+  ['down', '<h1>Down for maintenance</h1>'],
+]) {
+  test(`a login that is plainly ${verdict} costs no call`, async ({ api, signIn }) => {
+    expect(await signIn(siteWith(login))).toMatchObject({ verdict });
+    expect(api.requests).toEqual([]);
+  });
+}
 
 test('a remembered locator is checked before each reuse, and kept to its site', async ({
   page,

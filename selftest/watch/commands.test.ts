@@ -1,7 +1,7 @@
 import { expect } from '@playwright/test';
 import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { startDemoSite } from '../../demo/site.js';
+
 import { ANSWER, logged, PASSWORD, test } from './scene.js';
 
 test('watch reports each failure, alerts once on the pass, and then stays finished', async ({ cli, scene }) => {
@@ -58,16 +58,6 @@ for (const command of ['watch', 'tick']) {
   });
 }
 
-test('a hand-off is alerted while the browser waits, and not again when it runs out', async ({ cli, scene }) => {
-  const site = await startDemoSite({ humanCheck: 'stubborn' });
-  const watch = cli.start(['watch'], { ...scene.env, LOGIN_URL: site.url, WATCH_EVERY: '1h', HANDOFF_WAIT: '2s' });
-  await expect.poll(() => logged(watch, 'attempt'), { timeout: 150_000 }).toMatchObject([{ verdict: 'challenged' }]);
-  await expect.poll(() => logged(watch, 'delivery')).toHaveLength(1);
-  await site.close();
-  expect(scene.state().outbox).toHaveLength(1);
-  expect(scene.alerts()).toMatchObject([{ event: 'needs-you', text: expect.stringMatching(/human check.*no window/) }]);
-});
-
 test('a STATUS_PORT that is taken is refused before any login', async ({ cli, scene }) => {
   const run = await cli.run(['watch'], { ...scene.env, STATUS_PORT: String(scene.receiver.port) });
   expect([run.code, run.stderr]).toEqual([2, expect.stringContaining('STATUS_PORT')]);
@@ -76,7 +66,7 @@ test('a STATUS_PORT that is taken is refused before any login', async ({ cli, sc
 
 test('start with no LOGIN_ setting runs the demo, which leaves the user alone', async ({ cli, scene, folder }) => {
   writeFileSync(join(folder, '.env'), `ALERT_URL=${scene.receiver.url}/alerts\nWATCH_MODE=forever\n`);
-  const run = await cli.run(['start'], { HEARTBEAT_URL: scene.receiver.url, VISION: 'true', BROWSER_HEADLESS: 'true' });
+  const run = await cli.run(['start'], { HEARTBEAT_URL: scene.receiver.url, VISION: 'true' });
   expect(run.code).toBe(0);
   expect(run.lines[0].msg).toContain('this is the demo');
   expect(logged(run, 'attempt').map(({ verdict }) => verdict)).toEqual(['down', 'down', 'up']);

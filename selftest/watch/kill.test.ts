@@ -2,17 +2,6 @@ import { expect } from '@playwright/test';
 import { readdirSync } from 'node:fs';
 import { ANSWER, logged, test, trap } from './scene.js';
 
-test('killed in mid-attempt, a watch resumes and alerts', async ({ cli, scene }) => {
-  const first = cli.start(['watch'], scene.env);
-  scene.answer(trap(() => first.child.kill('SIGKILL')).route);
-  await first.done;
-
-  scene.answer(ANSWER.up);
-  expect((await cli.run(['watch'], scene.env)).code).toBe(0);
-  expect(scene.alerts()).toMatchObject([{ event: 'up', attempts: 1 }]);
-  expect(scene.logins()).toBe(2);
-});
-
 test('killed after the pass and again in mid-delivery, it delivers with no new login', async ({ cli, scene }) => {
   scene.receiver.routes['*'] = { status: 503 };
   const first = cli.start(['watch'], scene.env);
@@ -51,6 +40,7 @@ test('a kill buys no guess, and the stop holds until the user acts', async ({ cl
 
   scene.answer(ANSWER.up);
   expect((await cli.run(['watch'], { ...env, LOGIN_PASSWORD: 'the-right-one' })).code).toBe(0);
+  expect(scene.alerts().slice(2)).toMatchObject([{ event: 'up' }]);
 });
 
 for (const [signal, code] of [

@@ -36,7 +36,7 @@ export const test = base.extend({
         LOGIN_PASSWORD: PASSWORD,
         ALERT_URL: `${receiver.url}/alerts`,
         WATCH_EVERY: '1s',
-        BROWSER_HEADLESS: 'true',
+
         STATUS_PORT: '0',
       },
       answer: (route) => (site.routes['POST /login'] = route),
