@@ -59,7 +59,7 @@ async function providePrograms() {
     ...(needsBrowser && canInstall && isDebian() ? ['chromium'] : []),
     ...(linux && needsScreen && !findProgram('Xvfb') ? ['xvfb'] : []),
     ...(linux && selftest && !findProgram('x11vnc') ? ['x11vnc'] : []),
-    // The self-tests pass without it, but take a fifth longer.
+    // The self-tests pass without it, but take longer.
     ...(selftest && canInstall && isDebian() && !findProgram(HEADLESS_SHELL) ? [HEADLESS_SHELL] : []),
   ];
   if (packages.length > 0) installPackages(packages);
