@@ -5,12 +5,12 @@ export interface Interception {
   /** The requests to pause: by address, where `*` stands for anything, or by type. */
   patterns: { urlPattern?: string; resourceType?: 'Document' | 'XHR' | 'Fetch' }[];
   /** Gives 'block', or headers to add or replace. With nothing, the request goes on as it is. */
-  onRequest?: (request: OutgoingRequest, frameId: string) => Decision | Promise<Decision>;
+  onRequest?: (request: OutgoingRequest, frameId: string) => RequestDecision | Promise<RequestDecision>;
   /** Answers a server's HTTP challenge. With nothing, it is cancelled, so that Chrome shows no sign-in box. */
   onChallenge?: (origin: string) => { username: string; password: string } | undefined;
 }
 
-type Decision = 'block' | Record<string, string> | undefined;
+type RequestDecision = 'block' | Record<string, string> | undefined;
 
 /**
  * Intercepts through Chrome itself, for a page or a whole browser. Playwright's routes are not asked about a redirect,

@@ -12,13 +12,13 @@ const PATIENCE = 5 * SECOND;
 const PROXY = 'HTTPS_PROXY or HTTP_PROXY';
 
 /** By the code of Node's error. The first that matches counts. */
-const PROXY_FAULTS: Fault[] = [
+const PROXY_FAULTS: NetworkFault[] = [
   [/^PROXY_40[17]/, `Put the proxy's user and password in ${PROXY}, as in http://user:password@host:port.`],
   [/^PROXY_4(?!08|29)/, 'Have the proxy allow this site, or name the site in NO_PROXY.'],
   // Through a proxy, only the proxy itself is looked up and connected to.
   [/^(ECONNREFUSED|ENOTFOUND)/, `Start the proxy, or correct ${PROXY}.`],
 ];
-const TLS_FAULTS: Fault[] = [
+const TLS_FAULTS: NetworkFault[] = [
   [
     /ALERT.*(CERTIFICATE|UNKNOWN_CA)/,
     'Set TLS_CLIENT_CERT_FILE and TLS_CLIENT_KEY_FILE to a certificate that the site accepts.',
@@ -29,7 +29,7 @@ const TLS_FAULTS: Fault[] = [
   [/CERT|SIGNATURE/, 'If the site has a private authority, set TLS_CA_FILE to its certificate.'],
 ];
 
-type Fault = [code: RegExp, cure?: string];
+type NetworkFault = [code: RegExp, cure?: string];
 
 /**
  * Corrects the `down` of a page that did not load. Behind a proxy or Playwright's tunnel, Chrome gives the same error
@@ -49,7 +49,7 @@ export async function withNetworkCause(
   const env = isProxied ? settings.variables : { ...settings.variables, no_proxy: '*' };
   const asking = canConnect(address, env).catch((thrown: unknown) => thrown as HttpError);
   const error = (await within(PATIENCE, asking)) as HttpError | undefined;
-  const find = (faults: Fault[]) => faults.find(([code]) => code.test(error?.code ?? ''));
+  const find = (faults: NetworkFault[]) => faults.find(([code]) => code.test(error?.code ?? ''));
   const because = error?.message ?? 'the connection failed';
   const proxyFault = isProxied && find(PROXY_FAULTS);
   if (proxyFault)

@@ -47,7 +47,7 @@ async function check(login: LoadedLogin<Settings>, invocation: Invocation, reque
   });
 
   console.log(invocation.json ? jsonLine(login, attempt) : labelled(login, attemptLine(attempt)));
-  for (const hint of attempt.cure ? [attempt.cure, ...attempt.hints] : attempt.hints) console.error(hintLine(hint));
+  for (const hint of attempt.hints) console.error(hintLine(hint));
   if (!invocation.json && attempt.reportDir) {
     const which = sameLogins({ envFile: invocation.envFile, only: login.inFolder ? login.name : undefined });
     console.log(labelled(login, `Report: ${attempt.reportDir} (open it with "loginwatch report${which}")`));

@@ -4,7 +4,7 @@ import { loadGeneralSettings } from '../common/settings/load.js';
 import { UsageError } from '../common/usage-error.js';
 import { sendRequest } from '../scheduler/store/requests.js';
 import type { Invocation } from './invocation.js';
-import { forEachLogin, labelled, oneLogin, type LoadedLogin } from './logins.js';
+import { forEachLogin, labelled, soleLogin, type LoadedLogin } from './logins.js';
 
 // The status page's buttons, as commands. They work with or without a running watch.
 
@@ -16,7 +16,7 @@ type Request = Parameters<typeof sendRequest>[1];
 /** One login at a time, since it turns the guard of an account off. */
 export const trust = {
   run: (invocation: Invocation) =>
-    send(oneLogin(invocation, loadGeneralSettings), { type: invocation.undo ? 'distrust' : 'trust' }),
+    send(soleLogin(invocation, loadGeneralSettings), { type: invocation.undo ? 'distrust' : 'trust' }),
 };
 
 export const pause = {

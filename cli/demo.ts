@@ -9,7 +9,7 @@ import { listen, readFields } from '../demo/http.js';
 import { startDemoSite } from '../demo/site.js';
 import type { Invocation } from './invocation.js';
 import { runWatch } from './watch.js';
-import { Session } from './watch/session.js';
+import { WatchRun } from './watch/watch-run.js';
 
 /** The site's fault during each attempt. After these it works. */
 const FAULTS: Fault[] = ['maintenance', 'login-500'];
@@ -40,15 +40,15 @@ export async function run({ envFile }: Invocation, why?: string): Promise<number
       STATUS_PORT: '0',
     };
     const login = { name: '', source: { env, envFile: false as const }, inFolder: false };
-    const session = await Session.open({ args: [] }, 'watch', [login]);
-    const say = (text: string) => session.log({ type: 'info', text });
-    session.onEntry = (entry) => {
+    const watchRun = await WatchRun.open({ args: [] }, 'watch', [login]);
+    const say = (text: string) => watchRun.log({ type: 'info', text });
+    watchRun.onEntry = (entry) => {
       if (entry.type === 'attempt') site.setFault(FAULTS[entry.number] ?? 'none');
     };
 
     if (why) say(why);
     say('The demo watches a built-in shop, whose login fails twice and then works.');
-    const code = await runWatch(session);
+    const code = await runWatch(watchRun);
     for (const body of received) say(`The demo's webhook received: ${body}`);
     if (code === 0) say('To watch a login of your own, run "npx loginwatch init".');
     return code;

@@ -16,7 +16,7 @@ import { flowOf, locateLogin } from './logins.js';
 const PROBLEM_FOUND = 1;
 
 /** What the logins of a folder have in common is checked once. */
-interface Done {
+interface SharedChecks {
   /** The one open browser, if it started, and the settings that it was opened with. */
   browser?: Browser;
   browserKey?: string;
@@ -24,7 +24,7 @@ interface Done {
 }
 
 export async function run(invocation: Invocation): Promise<number> {
-  const done: Done = { channels: new Set() };
+  const done: SharedChecks = { channels: new Set() };
   const problems: Finding[] = [];
   try {
     for (const [index, login] of listLogins(invocation).entries()) {
@@ -49,7 +49,7 @@ export async function run(invocation: Invocation): Promise<number> {
 
 type Check = () => Finding[] | Promise<Finding[]>;
 
-function checksOf(login: Login, invocation: Invocation, done: Done): Record<string, Check> {
+function checksOf(login: Login, invocation: Invocation, done: SharedChecks): Record<string, Check> {
   const examination = examineSettings(login.source, 'login');
   const { settings } = examination;
   const browserKey = browserKeyOf(settings);

@@ -5,7 +5,7 @@ import { plainLine } from '../common/plain-text.js';
 import { loadGeneralSettings } from '../common/settings/load.js';
 import { listLogins } from '../common/settings/logins.js';
 import { UsageError } from '../common/usage-error.js';
-import { addToTotals, loginMs, noTotals, summaryOf } from '../scheduler/store/history-summary.js';
+import { addToTotals, loginMs, noTotals, historySummary } from '../scheduler/store/history-summary.js';
 import { missingFromHistory, readHistory, summariseHistory, type PastAttempt } from '../scheduler/store/history.js';
 import { readState } from '../scheduler/store/state-file.js';
 import type { Invocation } from './invocation.js';
@@ -63,7 +63,7 @@ function report(login: LoadedLogin, since: number | undefined): string[] {
   if (since === undefined) return historyReport(login, summariseHistory(dir, Date.now(), unstored(dir)));
   const totals = noTotals();
   for (const attempt of attemptsOf(login, since)) addToTotals(totals, attempt);
-  return historyReport(login, summaryOf(totals, Date.now()), since);
+  return historyReport(login, historySummary(totals, Date.now()), since);
 }
 
 function* attemptsOf({ settings: { WATCH_DIR } }: LoadedLogin, since = 0): Generator<PastAttempt> {

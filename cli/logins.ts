@@ -2,22 +2,22 @@ import { dirname } from 'node:path';
 import { plainLine } from '../common/plain-text.js';
 import { listLogins, type Login } from '../common/settings/logins.js';
 import type { GeneralSettings } from '../common/settings/schema.js';
-import type { Source } from '../common/settings/variables.js';
+import type { SettingsSource } from '../common/settings/variables.js';
 import { UsageError } from '../common/usage-error.js';
 import { resolveFlow } from '../scheduler/attempt/flow.js';
-import { locate } from '../scheduler/store/locate.js';
+import { withOwnFolder } from '../scheduler/store/own-folder.js';
 import { EXIT } from './exit-codes.js';
 import type { Invocation } from './invocation.js';
 
 /** `loadSettings` for a command that signs in, and `loadGeneralSettings` for any other. */
-type Load<Of> = (source: Source) => Of;
+type LoadSettings<Of> = (source: SettingsSource) => Of;
 
 export interface LoadedLogin<Of extends GeneralSettings = GeneralSettings> extends Login {
   settings: Of;
 }
 
 /** Throws UsageError if its settings are bad. WATCH_DIR is as the user set it, and may hold other logins too. */
-export function loadLogin<Of extends GeneralSettings>(login: Login, load: Load<Of>): LoadedLogin<Of> {
+export function loadLogin<Of extends GeneralSettings>(login: Login, load: LoadSettings<Of>): LoadedLogin<Of> {
   const settings = load(login.source);
   const WATCH_NAME = settings.WATCH_NAME ?? (login.name || undefined);
   const name = WATCH_NAME ?? (settings.LOGIN_URL ? new URL(settings.LOGIN_URL).host : 'login');
@@ -25,21 +25,21 @@ export function loadLogin<Of extends GeneralSettings>(login: Login, load: Load<O
 }
 
 /** As `loadLogin`, with the login's own state folder as its WATCH_DIR. */
-export function locateLogin<Of extends GeneralSettings>(login: Login, load: Load<Of>): LoadedLogin<Of> {
+export function locateLogin<Of extends GeneralSettings>(login: Login, load: LoadSettings<Of>): LoadedLogin<Of> {
   const loaded = loadLogin(login, load);
-  return { ...loaded, settings: locate(loaded) };
+  return { ...loaded, settings: withOwnFolder(loaded) };
 }
 
 /** For a command that is too blunt, or has no meaning, for many logins at once. */
-export function oneLogin<Of extends GeneralSettings>(invocation: Invocation, load: Load<Of>): LoadedLogin<Of> {
+export function soleLogin<Of extends GeneralSettings>(invocation: Invocation, load: LoadSettings<Of>): LoadedLogin<Of> {
   const logins = listLogins(invocation);
   if (logins.length === 1) return locateLogin(logins[0], load);
   const names = logins.map(({ name }) => name).join(', ');
   throw new UsageError(`This command takes one login. Give --only one of these: ${names}.`);
 }
 
-interface Each<Of extends GeneralSettings> {
-  load: Load<Of>;
+interface LoginTask<Of extends GeneralSettings> {
+  load: LoadSettings<Of>;
   /** Gives the login's exit code. */
   act: (login: LoadedLogin<Of>) => Promise<number> | number;
   /** For a login whose problem has been printed, such as to keep its line in JSON output. */
@@ -51,7 +51,7 @@ interface Each<Of extends GeneralSettings> {
 /** Gives the highest exit code. In a folder, a login with bad settings is reported and holds up no other. */
 export async function forEachLogin<Of extends GeneralSettings>(
   invocation: Invocation,
-  each: Each<Of>,
+  each: LoginTask<Of>,
 ): Promise<number> {
   const waiting = listLogins(invocation).values();
   const codes: number[] = [];

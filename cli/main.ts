@@ -8,14 +8,14 @@ import { EXIT, exitCodeOf } from './exit-codes.js';
 import { FLAGS, type Flags, type Invocation } from './invocation.js';
 
 /** Loaded on use, so that a command pays only for its own imports. `run` gives the exit code. */
-type Load = () => Promise<{ run(invocation: Invocation): Promise<number> | number }>;
+type LoadCommand = () => Promise<{ run(invocation: Invocation): Promise<number> | number }>;
 
 const CHECK_FLAGS = ['json', 'only', 'show', 'debug', 'keepOpen'] as const;
 const WATCH_FLAGS = ['only', 'stay', 'detach', 'log', 'keepOpen'] as const;
 const controls = () => import('./controls.js');
 
 /** A command with no description is left out of --help. */
-const COMMANDS: [usage: string, description: string, load: Load, ...flags: (keyof Flags)[]][] = [
+const COMMANDS: [usage: string, description: string, load: LoadCommand, ...flags: (keyof Flags)[]][] = [
   ['init', 'set up a watch, step by step', () => import('./init.js')],
   ['check [flow]', 'try the login once; no alert', () => import('./check.js'), ...CHECK_FLAGS],
   ['watch [flow]', 'try now and on schedule, until it works', () => import('./watch.js'), ...WATCH_FLAGS],

@@ -1,7 +1,7 @@
 import type { Browser } from '@playwright/test';
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { summaryOf } from '../browser/internals/launch-errors.js';
+import { launchErrorLine } from '../browser/internals/launch-errors.js';
 import { contextOptions, openBrowser } from '../browser/open.js';
 import { plainLine } from '../common/plain-text.js';
 import { loadSettings } from '../common/settings/load.js';
@@ -15,7 +15,7 @@ import { EXIT } from './exit-codes.js';
 import type { Invocation } from './invocation.js';
 import { sameLogins } from './logins.js';
 import { capture } from './record/capture.js';
-import type { Step } from './record/steps.js';
+import type { RecordedStep } from './record/steps.js';
 import { writeFlow } from './record/write-flow.js';
 
 /** Lets the user sign in once, and writes what they did as a flow. */
@@ -38,7 +38,7 @@ export async function run(invocation: Invocation): Promise<number> {
   mkdirSync(dirname(file), { recursive: true });
 
   const browser = await openBrowser(settings, { inView: true }).catch((error: unknown) => {
-    throw new UsageError(secretsOf(settings).scrub(`${summaryOf(error)} Run "loginwatch doctor" for the cause.`));
+    throw new UsageError(secretsOf(settings).scrub(`${launchErrorLine(error)} Run "loginwatch doctor" for the cause.`));
   });
   const steps = await recordLogin(browser, settings).finally(() => browser.close());
   if (steps.length === 0) {
@@ -56,7 +56,7 @@ export async function run(invocation: Invocation): Promise<number> {
   return 0;
 }
 
-async function recordLogin(browser: Browser, settings: Settings): Promise<Step[]> {
+async function recordLogin(browser: Browser, settings: Settings): Promise<RecordedStep[]> {
   const context = await browser.newContext({ ...contextOptions(settings), viewport: null });
   await sendLoginHeaders(browser, settings);
   let fields = 0;

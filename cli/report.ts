@@ -6,11 +6,11 @@ import { UsageError } from '../common/usage-error.js';
 import { latestReport } from '../scheduler/attempt/reports.js';
 import { EXIT } from './exit-codes.js';
 import type { Invocation } from './invocation.js';
-import { oneLogin } from './logins.js';
+import { soleLogin } from './logins.js';
 
 /** Serves the report on loopback until Ctrl+C, because the trace viewer does not work from a file. */
 export async function run(invocation: Invocation): Promise<number> {
-  const { WATCH_DIR } = oneLogin(invocation, loadGeneralSettings).settings;
+  const { WATCH_DIR } = soleLogin(invocation, loadGeneralSettings).settings;
   const folder = await latestReport(WATCH_DIR);
   if (!folder) throw new UsageError(`There is no report in ${WATCH_DIR} yet. Run "loginwatch check" to make one.`);
   console.log(`Latest report: ${folder}`);

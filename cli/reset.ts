@@ -5,11 +5,11 @@ import { openFolder } from '../scheduler/store/folder.js';
 import { removeHistory } from '../scheduler/store/history.js';
 import { stateFile } from '../scheduler/store/state-file.js';
 import type { Invocation } from './invocation.js';
-import { oneLogin } from './logins.js';
+import { soleLogin } from './logins.js';
 import { textWithoutLink } from './output/lines.js';
 
 export async function run(invocation: Invocation): Promise<number> {
-  const { WATCH_DIR } = oneLogin(invocation, loadGeneralSettings).settings;
+  const { WATCH_DIR } = soleLogin(invocation, loadGeneralSettings).settings;
   if (!existsSync(stateFile(WATCH_DIR))) {
     console.log(`There is no watch to forget in ${WATCH_DIR}.`);
     return 0;

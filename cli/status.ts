@@ -14,7 +14,7 @@ import { holderOf } from '../system/lock.js';
 import type { Invocation } from './invocation.js';
 import { forEachLogin, jsonLine, labelled, type LoadedLogin } from './logins.js';
 import { logFile } from './output/log-file.js';
-import { overviewReport, statusReport, type LoginView, type WatchProcess } from './output/status-report.js';
+import { overviewReport, statusReport, type LoginReport, type WatchProcess } from './output/status-report.js';
 import { backgroundProcess } from './watch/background.js';
 
 const NO_WATCH = { finished: false, verdict: null, attempts: 0, downSince: null, nextAt: null, undelivered: 0 };
@@ -24,7 +24,7 @@ export async function run(invocation: Invocation): Promise<number> {
   const top = isEnvFolder(envFile)
     ? examineSettings(sharedSource(invocation), 'general').settings.WATCH_DIR
     : undefined;
-  const views: LoginView[] = [];
+  const views: LoginReport[] = [];
   const code = await forEachLogin(invocation, {
     load: loadGeneralSettings,
     act: (login) => {
@@ -40,7 +40,7 @@ export async function run(invocation: Invocation): Promise<number> {
 }
 
 /** `top` is the folder in which the process keeps its log and its page's address. */
-function viewOf(login: LoadedLogin, top: string): LoginView {
+function viewOf(login: LoadedLogin, top: string): LoginReport {
   const { name, settings } = login;
   const dir = settings.WATCH_DIR;
   const state = readState(dir);
@@ -56,7 +56,7 @@ function viewOf(login: LoadedLogin, top: string): LoginView {
   return { ...view, watch: { status, history } };
 }
 
-function jsonOf({ watch, runBy, vision, problem }: LoginView): object {
+function jsonOf({ watch, runBy, vision, problem }: LoginReport): object {
   const process = { running: !!runBy, background: !!runBy?.logFile, pid: runBy?.pid, log: runBy?.logFile };
   if (!watch) return { ...NO_WATCH, ...process, vision, problem };
   const { finished, verdict, attempts, downSince, nextAt, undelivered, site, history } = watch.status;

@@ -1,7 +1,7 @@
 import { SECOND } from '../common/duration.js';
 import { examineSettings } from '../common/settings/examine.js';
 import { isEnvFolder, listLogins, loginsIn, sharedSource } from '../common/settings/logins.js';
-import type { Source } from '../common/settings/variables.js';
+import type { SettingsSource } from '../common/settings/variables.js';
 import { UsageError } from '../common/usage-error.js';
 import { until } from '../common/wait.js';
 import { holderOf, type Holder } from '../system/lock.js';
@@ -42,7 +42,7 @@ export async function run(invocation: Invocation): Promise<number> {
 }
 
 /** A mistake in an env file must not keep the user from stopping its watch. */
-function loadAnyhow(source: Source) {
+function loadAnyhow(source: SettingsSource) {
   return examineSettings(source, 'general').settings;
 }
 

@@ -3,18 +3,18 @@ import type { Watch } from '../scheduler/watch.js';
 import { EXIT } from './exit-codes.js';
 import type { Invocation } from './invocation.js';
 import { activityLine } from './output/lines.js';
-import { Session } from './watch/session.js';
+import { WatchRun } from './watch/watch-run.js';
 
 export async function run(invocation: Invocation): Promise<number> {
-  const session = await Session.open(invocation, 'tick');
-  const { scheduler, log } = session;
+  const watchRun = await WatchRun.open(invocation, 'tick');
+  const { scheduler, log } = watchRun;
   const work = async () => {
-    for (const watch of scheduler.list()) session.explainFinished(watch);
+    for (const watch of scheduler.list()) watchRun.explainFinished(watch);
     await scheduler.tick();
     const idle = scheduler.list().filter((watch) => !watch.result().attempted && !watch.status().finished);
-    if (!session.stoppedBy) for (const watch of idle) log({ type: 'info', watch: watch.name, text: whyIdle(watch) });
+    if (!watchRun.stoppedBy) for (const watch of idle) log({ type: 'info', watch: watch.name, text: whyIdle(watch) });
   };
-  return session.run({ work, codeOf });
+  return watchRun.run({ work, codeOf });
 }
 
 function whyIdle(watch: Watch): string {

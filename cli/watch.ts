@@ -9,29 +9,29 @@ import type { Invocation } from './invocation.js';
 import { activityLine } from './output/lines.js';
 import { appendLog, logFile } from './output/log-file.js';
 import { detach, markBackground, tellStarter } from './watch/background.js';
-import { Session } from './watch/session.js';
+import { WatchRun } from './watch/watch-run.js';
 
 export async function run(invocation: Invocation): Promise<number> {
   if (invocation.detach) return detach(invocation);
   preferLowMemory();
-  const session = await Session.open(invocation, invocation.stay ? 'stay' : 'watch');
-  return invocation.log ? runWithLogFile(session) : runWatch(session);
+  const watchRun = await WatchRun.open(invocation, invocation.stay ? 'stay' : 'watch');
+  return invocation.log ? runWithLogFile(watchRun) : runWatch(watchRun);
 }
 
-export async function runWatch(session: Session, onRunning?: () => Promise<void>): Promise<number> {
-  const { scheduler, logins, output } = session;
+export async function runWatch(watchRun: WatchRun, onRunning?: () => Promise<void>): Promise<number> {
+  const { scheduler, logins, output } = watchRun;
   let server: StatusServer | undefined;
   const work = async () => {
-    server = await serveStatus(session);
-    announce(session, server);
-    const allowSleep = stayAwake(session);
+    server = await serveStatus(watchRun);
+    announce(watchRun, server);
+    const allowSleep = stayAwake(watchRun);
     await onRunning?.();
     output.follow?.(scheduler);
     logins.follow();
     await scheduler.run({ handoffLink: (name) => server?.handoffLink(name) }).finally(allowSleep);
   };
-  const closePage = () => server?.close(session.stoppedBy && `Stopped by ${session.stoppedBy}.`);
-  return session.run({ work, afterClose: closePage, codeOf });
+  const closePage = () => server?.close(watchRun.stoppedBy && `Stopped by ${watchRun.stoppedBy}.`);
+  return watchRun.run({ work, afterClose: closePage, codeOf });
 }
 
 function codeOf(watch: Watch): number {
@@ -39,18 +39,18 @@ function codeOf(watch: Watch): number {
 }
 
 /** Nobody reads this process's stderr, so whatever ends it goes to the log too. */
-async function runWithLogFile(session: Session): Promise<number> {
-  const { WATCH_DIR } = session.settings;
+async function runWithLogFile(watchRun: WatchRun): Promise<number> {
+  const { WATCH_DIR } = watchRun.settings;
   const file = logFile(WATCH_DIR);
   const logFailure = (error: Error) =>
     appendLog(file, `loginwatch failed: ${error.stack ?? error.message}`.split('\n'));
   let unmark: (() => void) | undefined;
   process.on('uncaughtExceptionMonitor', logFailure);
   try {
-    return await runWatch(session, async () => {
+    return await runWatch(watchRun, async () => {
       unmark = await markBackground(WATCH_DIR);
       // A watch that ends at once gives its starter the reason and the exit code.
-      if (!session.scheduler.list().every(hasNothingToDo) || session.mode === 'stay')
+      if (!watchRun.scheduler.list().every(hasNothingToDo) || watchRun.mode === 'stay')
         tellStarter({ runningWithLog: file });
     });
   } catch (error) {
@@ -67,7 +67,7 @@ function hasNothingToDo(watch: Watch): boolean {
 }
 
 /** The watch matters more than its page, so only a setting that the user can put right is fatal. */
-async function serveStatus({ settings, scheduler, many, log }: Session): Promise<StatusServer | undefined> {
+async function serveStatus({ settings, scheduler, many, log }: WatchRun): Promise<StatusServer | undefined> {
   try {
     return await startStatusServer({ settings, watches: scheduler, many });
   } catch (error) {
@@ -78,8 +78,8 @@ async function serveStatus({ settings, scheduler, many, log }: Session): Promise
   }
 }
 
-function announce(session: Session, server: StatusServer | undefined): void {
-  const { scheduler, settings, many, log } = session;
+function announce(watchRun: WatchRun, server: StatusServer | undefined): void {
+  const { scheduler, settings, many, log } = watchRun;
   const watches = scheduler.list();
   const [sole] = many ? [] : watches;
   const count = `${watches.length} ${watches.length === 1 ? 'login' : 'logins'}`;
@@ -90,7 +90,7 @@ function announce(session: Session, server: StatusServer | undefined): void {
   for (const watch of watches) {
     const say = (text: string) => log({ type: 'info', watch: watch.name, text });
     const status = watch.status();
-    if (status.finished) session.explainFinished(watch);
+    if (status.finished) watchRun.explainFinished(watch);
     else if (status.held) say(status.held.text);
     else if (status.paused) say(`${activityLine(status)}.`);
     else if (sole && watch.msUntilDue() > 0) {
@@ -105,7 +105,7 @@ function headingOf(watch: Watch): string {
 }
 
 /** For as long as a watch that asks for it has work to do. Gives the function that ends that. */
-function stayAwake({ scheduler, log }: Session): () => void {
+function stayAwake({ scheduler, log }: WatchRun): () => void {
   let release: (() => void) | undefined;
   const hold = (wanted: boolean) => {
     if (!wanted) release?.();

@@ -11,7 +11,7 @@ import { describeOutcome, outcome, type Outcome } from '../common/verdict.js';
 import type { Progress } from './evidence/evidence.js';
 import { isShown } from './form/controls.js';
 import { markGivenFields } from './form/further-fields.js';
-import { findLogin, findPasswordlessLogin, type Login } from './form/login.js';
+import { findLoginForm, findPasswordlessForm, type LoginForm } from './form/login-form.js';
 import { selectorMarks } from './form/selectors.js';
 import { ChallengeDetector, CHECK_ADDRESS } from './human-check/detector.js';
 import { Submission } from './submission.js';
@@ -104,7 +104,7 @@ export class LoginAttempt {
     this.#outlines.add(outline);
     // A flow, or the form itself, may send the details at any moment.
     const isSignedOut = !this.progress.step && !this.submission.isUnderWay && !this.submission.hasLeft();
-    if (isSignedOut && (findLogin(snapshot) ?? !this.progress.before)) this.progress.before = snapshot;
+    if (isSignedOut && (findLoginForm(snapshot) ?? !this.progress.before)) this.progress.before = snapshot;
     return (this.latest = snapshot);
   }
 
@@ -119,9 +119,9 @@ export class LoginAttempt {
   }
 
   /** The form to fill, as it is now. */
-  async login(): Promise<Login | undefined> {
+  async loginForm(): Promise<LoginForm | undefined> {
     const page = await this.snapshot();
-    return page && (this.settings.LOGIN_PASSWORD ? findLogin(page) : findPasswordlessLogin(page));
+    return page && (this.settings.LOGIN_PASSWORD ? findLoginForm(page) : findPasswordlessForm(page));
   }
 
   /** Call just before an action: what the page does from here on is its reaction. */

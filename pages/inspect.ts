@@ -14,7 +14,7 @@ import { isChallenge, networkFailure } from './evidence/requests.js';
 import { hasSettled, isCalm } from './evidence/traits.js';
 import { isRobotBox } from './form/controls.js';
 import { furtherFields, isNeeded, isPictureCaptcha, nameOf } from './form/further-fields.js';
-import { findLogin, type Login } from './form/login.js';
+import { findLoginForm, type LoginForm } from './form/login-form.js';
 import { Observer } from './observe.js';
 import { failedRequest, outageNotice } from './screens/outage.js';
 import { openersOn } from './screens/way-in.js';
@@ -93,12 +93,10 @@ async function inspect(attempt: LoginAttempt): Promise<Partial<Inspection> | und
   if (!evidence) return undefined;
 
   const { document, widgets } = evidence;
-  const login = findLogin(evidence.page);
+  const form = findLoginForm(evidence.page);
   const humanCheck =
-    isChallenge(document) ||
-    widgets.length > 0 ||
-    !!login?.frame.controls.some((each) => isRobotBox(each, login.frame));
-  if (login) return { found: true, humanCheck, ...(await fieldsOf(login)) };
+    isChallenge(document) || widgets.length > 0 || !!form?.frame.controls.some((each) => isRobotBox(each, form.frame));
+  if (form) return { found: true, humanCheck, ...(await fieldsOf(form)) };
   const [opener] = openersOn(evidence.page);
   const status = document?.status ?? 0;
   const verdict = (failedRequest(evidence) ?? outageNotice(evidence))?.outcome;
@@ -113,28 +111,28 @@ async function inspect(attempt: LoginAttempt): Promise<Partial<Inspection> | und
 function hasShownAll(evidence: Evidence): boolean {
   const { page, document } = evidence;
   const isHopeless = (document?.status ?? 0) >= 400 || openersOn(page).length > 0;
-  return !!findLogin(page) || hasSettled(evidence) || (isHopeless && isCalm(evidence, 2 * SECOND));
+  return !!findLoginForm(page) || hasSettled(evidence) || (isHopeless && isCalm(evidence, 2 * SECOND));
 }
 
-async function fieldsOf(login: Login): Promise<Pick<Inspection, 'username' | 'password' | 'submit' | 'fields'>> {
+async function fieldsOf(form: LoginForm): Promise<Pick<Inspection, 'username' | 'password' | 'submit' | 'fields'>> {
   const field = async (control?: Control) => (control ? describe(control) : null);
-  const further = furtherFields(login).map(async (control): Promise<FurtherField> => {
+  const further = furtherFields(form).map(async (control): Promise<FurtherField> => {
     const { kind, type, options } = control;
     const plain =
       kind === 'checkbox' || type === 'radio' ? 'checkbox' : options ? 'select' : kind === 'password' ? kind : 'text';
     return {
       ...(await describe(control)),
       label: nameOf(control),
-      kind: isPictureCaptcha(control, login) ? 'captcha' : plain,
-      required: isNeeded(control, login),
+      kind: isPictureCaptcha(control, form) ? 'captcha' : plain,
+      required: isNeeded(control, form),
       options: options?.filter(({ value }) => value).map(({ label }) => label),
     };
   });
   const fields = await Promise.all(further);
   return {
-    username: await field(login.username),
-    password: await field(login.password),
-    submit: await field(login.submit),
+    username: await field(form.username),
+    password: await field(form.password),
+    submit: await field(form.submit),
     fields,
   };
 }

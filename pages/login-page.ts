@@ -8,7 +8,7 @@ import type { Details } from './account.js';
 import type { LoginAttempt } from './attempt.js';
 import type { Evidence } from './evidence/evidence.js';
 import { networkFailure } from './evidence/requests.js';
-import { asksForPassword, findLogin } from './form/login.js';
+import { asksForPassword, findLoginForm } from './form/login-form.js';
 import { checkSelectors, rolesWithSelector, SELECTOR_SETTINGS } from './form/selectors.js';
 import { formToSend, isFilled } from './screens/login-form.js';
 import { HOLD } from './screens/screen.js';
@@ -52,14 +52,14 @@ export class LoginPage {
     this.#walk.useAccount(account);
     this.#stage = 'entered';
     const isReady = (evidence: Evidence) => {
-      const login = formToSend(evidence);
-      return !!login && isFilled(evidence) && (asksForPassword(login) || evidence.settings.passwordless);
+      const form = formToSend(evidence);
+      return !!form && isFilled(evidence) && (asksForPassword(form) || evidence.settings.passwordless);
     };
     await this.#walk.step('enter', async () => {
       await checkSelectors(this.#attempt.page, settings);
       const ending = await this.#walk.along((evidence) => {
-        const login = findLogin(evidence.page);
-        for (const control of [login?.username, login?.password, login?.submit]) matched.add(control?.mark);
+        const form = findLoginForm(evidence.page);
+        for (const control of [form?.username, form?.password, form?.submit]) matched.add(control?.mark);
         // Some forms send themselves once they are full.
         if (submission.isUnderWay || isReady(evidence)) return undefined;
         const screen = judge(evidence, 'to the form');

@@ -8,7 +8,7 @@ import { within } from '../common/wait.js';
 import type { LoginAttempt } from './attempt.js';
 import type { Evidence } from './evidence/evidence.js';
 import { originOf, providerIn, stepRequest } from './evidence/requests.js';
-import { findLogin } from './form/login.js';
+import { findLoginForm } from './form/login-form.js';
 import { rolesWithSelector } from './form/selectors.js';
 import { includesText } from './language/words.js';
 
@@ -50,11 +50,11 @@ export class Observer {
     if (!page) return undefined;
     const { progress, submission, settings } = attempt;
     const context = attempt.page.context();
-    const cookies = findLogin(page) ? [] : await unrecorded(context, () => context.cookies()).catch(() => []);
+    const cookies = findLoginForm(page) ? [] : await unrecorded(context, () => context.cookies()).catch(() => []);
 
     // A toast may be gone by the time the page has settled.
     const isNewToast = (line: string) => !progress.before?.lines.includes(line) && !progress.toasts.includes(line);
-    if (findLogin(page) && progress.toasts.length < 50) progress.toasts.push(...page.alerts.filter(isNewToast));
+    if (findLoginForm(page) && progress.toasts.length < 50) progress.toasts.push(...page.alerts.filter(isNewToast));
 
     const holds = await this.#successHolds(page);
     if (!submission.isUnderWay && !submission.hasLeft()) this.#successHeldBefore = !!holds;

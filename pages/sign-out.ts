@@ -3,14 +3,14 @@ import { SECOND } from '../common/duration.js';
 import { until } from '../common/wait.js';
 import { hasSignOut, pressables, showsSignOut, signsOut } from './evidence/traits.js';
 import { leadsAway } from './form/controls.js';
-import { reactsTo, type Means } from './screens/screen.js';
+import { reactsTo, type ActionTools } from './screens/screen.js';
 import { menusOn } from './verdict/session.js';
 
 /** Two menus, the control itself, and a page that asks to confirm. */
 const MOST_PRESSES = 4;
 
 /** For LOGIN_SIGN_OUT. Tells whether the page was seen to lose its sign-out control. */
-export async function signOut({ attempt, guards }: Means): Promise<boolean> {
+export async function signOut({ attempt, guards }: ActionTools): Promise<boolean> {
   guards.dialogs = 'accept';
   const opened = new Set<string>();
   let pressed = false;

@@ -9,7 +9,7 @@ import type { LoginAttempt } from './attempt.js';
 import type { Evidence } from './evidence/evidence.js';
 import { FormFiller } from './form/fill.js';
 import { Observer } from './observe.js';
-import { HOLD, type Means } from './screens/screen.js';
+import { HOLD, type ActionTools } from './screens/screen.js';
 import { judgeHumanCheck, type Judgement } from './verdict/judge.js';
 
 /** Gives the screen that the evidence shows, or nothing once the walk has got where it was going. */
@@ -24,24 +24,24 @@ export class Walk {
   readonly observer: Observer;
   /** What the judge saw and said last, for the report. */
   latest: { evidence: Evidence; screen: Judgement } | undefined;
-  means: Means;
+  tools: ActionTools;
   /** The site has taken the password, whatever came after. */
   accepted = false;
 
-  constructor(means: Omit<Means, 'filler'>) {
-    this.attempt = means.attempt;
-    this.observer = new Observer(means.attempt);
-    this.means = { ...means, filler: new FormFiller(means.attempt, means.account) };
+  constructor(tools: Omit<ActionTools, 'filler'>) {
+    this.attempt = tools.attempt;
+    this.observer = new Observer(tools.attempt);
+    this.tools = { ...tools, filler: new FormFiller(tools.attempt, tools.account) };
   }
 
   useAccount(account: Details): void {
-    this.means = { ...this.means, account, filler: new FormFiller(this.attempt, account) };
+    this.tools = { ...this.tools, account, filler: new FormFiller(this.attempt, account) };
   }
 
   /** Gives the outcome that ended the walk, or undefined at the end of its route, or once it `isDone` without a look. */
   async along(route: Route, isDone = () => false): Promise<Outcome | undefined> {
     const { attempt } = this;
-    const standing = new Standing();
+    const timer = new ScreenTimer();
     const { deadline } = attempt;
     const budgetMs = deadline.remainingMs();
     while (!deadline.isOver) {
@@ -52,12 +52,12 @@ export class Walk {
       if (evidence && screen) this.#record(evidence, screen);
 
       const isLastCall = this.#canHandOff(screen) && deadline.remainingMs() < Math.min(AFTER_HAND_OFF_MS, budgetMs / 3);
-      if (!screen || !(standing.hasStood(screen, evidence) || isLastCall)) {
-        await sleep(standing.pauseMs());
+      if (!screen || !(timer.hasStood(screen, evidence) || isLastCall)) {
+        await sleep(timer.pauseMs());
         continue;
       }
       this.accepted ||= !!screen.accepted;
-      if (screen.action && !isLastCall) await this.#act(screen.action, standing);
+      if (screen.action && !isLastCall) await this.#act(screen.action, timer);
       else if (!this.#canHandOff(screen)) return screen.outcome;
       else if (!(await this.#handOff(screen, route))) return this.#unanswered(screen);
     }
@@ -109,10 +109,10 @@ export class Walk {
     if (screen.kind === 'waiting-room' && this.attempt.reached === 'nothing') this.attempt.reached = 'page';
   }
 
-  async #act({ name, run }: NonNullable<Judgement['action']>, standing: Standing): Promise<void> {
+  async #act({ name, run }: NonNullable<Judgement['action']>, timer: ScreenTimer): Promise<void> {
     this.attempt.noteAction(name);
-    await this.attempt.inTime(run(this.means));
-    standing.restart();
+    await this.attempt.inTime(run(this.tools));
+    timer.restart();
   }
 
   #canHandOff(screen: Judgement | undefined): screen is Judgement & Required<Pick<Judgement, 'handOff'>> {
@@ -121,7 +121,7 @@ export class Walk {
 
   /** Shows the user the window, and stops the clock until the page has moved on. Tells whether it did. */
   async #handOff(screen: Judgement & Required<Pick<Judgement, 'handOff'>>, route: Route): Promise<boolean> {
-    const { attempt, means } = this;
+    const { attempt, tools } = this;
     const { HANDOFF_WAIT: waitMs } = attempt.settings;
     const message = `${screen.outcome.message}; the browser waits ${formatDuration(waitMs)} for you.`;
     const reason = screen.outcome.reason === 'no-login-form' ? 'form-hidden' : screen.outcome.reason;
@@ -135,7 +135,7 @@ export class Walk {
       display: process.env.DISPLAY,
       xauthority: process.env.XAUTHORITY,
     });
-    means.guards.dialogs = 'user';
+    tools.guards.dialogs = 'user';
     const putBack = await bringForward(attempt.page);
 
     // A form that the user is completing is theirs to send. And a widget vanishes for a moment when it starts over.
@@ -155,7 +155,7 @@ export class Walk {
         ending = !moved ? 'timed-out' : moved.next?.kind === 'failure' ? 'failed' : 'passed';
       return !!moved && !attempt.page.isClosed();
     } finally {
-      means.guards.dialogs = 'refuse';
+      tools.guards.dialogs = 'refuse';
       attempt.deadline.resume();
       attempt.emit({ type: 'handoff-end', ending });
       await putBack();
@@ -178,7 +178,7 @@ export class Walk {
 }
 
 /** Tells when a screen has stood long enough to be acted on, or believed. */
-class Standing {
+class ScreenTimer {
   #key = '';
   #since = performance.now();
 

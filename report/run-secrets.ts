@@ -8,7 +8,7 @@ import { ordinaryTexts, secretsOf, secretValues } from '../common/settings/secre
 // Reporters run in another process than the flow. Its secrets reach them over the worker's own channel: ahead of any
 // output that holds them, and in no file. Playwright ignores a message that it does not know.
 
-interface Shared {
+interface SecretMessage {
   loginwatch?: { value: string; kind: SecretKind | 'ordinary' };
 }
 
@@ -17,7 +17,7 @@ let ofThisRun: Secrets | undefined;
 /** In a worker: the login's secrets. The reporters hear of these, and of each that is added. */
 export function sharedSecrets(settings: GeneralSettings): Secrets {
   const share = (value: string, kind: SecretKind | 'ordinary') => {
-    if (process.connected) process.send?.({ loginwatch: { value, kind } } satisfies Shared);
+    if (process.connected) process.send?.({ loginwatch: { value, kind } } satisfies SecretMessage);
   };
   const ordinary = ordinaryTexts(settings);
   const secrets = new Secrets([], { ordinary, onAdd: share });
@@ -31,7 +31,7 @@ export function runSecrets(): Secrets {
   if (ofThisRun) return ofThisRun;
   const secrets = secretsOf(loadGeneralSettings());
   subscribe('child_process', (started) => {
-    (started as { process: ChildProcess }).process.on('message', (message: Shared | null) => {
+    (started as { process: ChildProcess }).process.on('message', (message: SecretMessage | null) => {
       const shared = message?.loginwatch;
       if (shared?.kind === 'ordinary') secrets.addOrdinary(shared.value);
       else if (shared) secrets.add(shared.value, shared.kind);

@@ -1,5 +1,5 @@
 import type { Settings } from '../common/settings/schema.js';
-import type { ControlReply } from './policy/controls.js';
+import type { ControlReply, ControlRequest } from './policy/controls.js';
 import type { WatchStatus } from './policy/status.js';
 
 /** A running watch, as the status page and the terminal see it. */
@@ -12,14 +12,7 @@ export interface WatchControl {
   subscribe(listener: () => void): () => void;
   /** False when the schedule has stalled. */
   healthy(): boolean;
-  checkNow(): ControlReply;
-  pause(forMs?: number): ControlReply;
-  resume(): ControlReply;
-  /** "My password is right, keep trying." */
-  trustPassword(): ControlReply;
-  distrustPassword(): ControlReply;
-  /** Alerts the hand-off in progress again, or brings an attempt that will alert its own. */
-  requestHandoff(): ControlReply;
+  answer(request: ControlRequest): ControlReply;
 }
 
 /** The watches of one process. */

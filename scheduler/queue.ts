@@ -1,3 +1,5 @@
+import { keepLooking } from '../common/wait.js';
+
 /** Browsers that may wait for a person at once without counting towards the limit. */
 const MOST_HANDOFFS = 4;
 
@@ -8,8 +10,17 @@ export interface Turn {
   end(): void;
 }
 
-interface Ticket {
+interface Job {
   /** Whether its site hung last time. */
+  hangs: boolean;
+  signal: AbortSignal;
+  /** It leaves the queue once this is false. */
+  isWanted: () => boolean;
+  /** It takes no browser while this is false. */
+  mayStart: () => boolean;
+}
+
+interface Ticket {
   hangs: boolean;
   handedOff: boolean;
   since: number;
@@ -22,6 +33,24 @@ export class Queue {
   readonly #running = new Set<Ticket>();
 
   constructor(readonly concurrency: number) {}
+
+  /** Does the work in the job's turn, with no pause after `mayStart`. Gives undefined if the job left the queue. */
+  async run<T>(job: Job, work: (turn: Turn, waitedMs: number) => Promise<T>): Promise<T | undefined> {
+    const { signal, isWanted, mayStart } = job;
+    const began = performance.now();
+    const isDecided = () => !isWanted() || mayStart();
+    while (await keepLooking(isDecided, () => signal.aborted)) {
+      const turn = isWanted() ? await this.enter(job) : undefined;
+      if (!turn) break;
+      try {
+        // Either may have changed during the wait.
+        if (isWanted() && mayStart()) return await work(turn, performance.now() - began);
+      } finally {
+        turn.end();
+      }
+    }
+    return undefined;
+  }
 
   /** Waits for a turn. Gives undefined if the signal aborts first. */
   enter({ hangs = false, signal }: { hangs?: boolean; signal?: AbortSignal } = {}): Promise<Turn | undefined> {

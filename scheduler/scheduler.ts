@@ -8,16 +8,16 @@ import { startCron } from './cron.js';
 import { spread } from './policy/timing.js';
 import { Queue } from './queue.js';
 import { Accounts } from './store/accounts.js';
-import { locate, ownerOf, withFolder, type LoginSource } from './store/locate.js';
+import { withOwnFolder, ownerOf, withFolder, type LoginSource } from './store/own-folder.js';
 import type { Logger } from './store/logger.js';
-import { Watch, type Login, type WatchContext } from './watch.js';
+import { Watch, type LocatedLogin, type WatchContext } from './watch.js';
 
 /** How long a process that is about to end waits for its alerts: five quick tries, or one slow one. */
 const DELIVERY_WAIT = 18 * SECOND;
 const POLL = 2 * SECOND;
 
 /** One login to watch. */
-export type WatchSpec = LoginSource<Settings> & Login['request'] & { name: string };
+export type WatchSpec = LoginSource<Settings> & LocatedLogin['request'] & { name: string };
 
 export type SchedulerOptions = Pick<WatchContext, 'mode' | 'log'> &
   Partial<Pick<WatchContext, 'clock' | 'runAttempt'>> & {
@@ -30,7 +30,7 @@ export class Scheduler implements WatchSet {
   readonly #context: Omit<WatchContext, 'phase'>;
   readonly #watches = new Map<string, Watch>();
   /** Each name's login, from the moment that `set` is called, and the latest call for that name. */
-  readonly #entries = new Map<string, { login: Login; ready: Promise<Watch> }>();
+  readonly #entries = new Map<string, { login: LocatedLogin; ready: Promise<Watch> }>();
   readonly #loops = new Map<Watch, Promise<void>>();
   /** The function that stops each cron task, by its interval. */
   readonly #tasks = new Map<number, () => void>();
@@ -68,10 +68,10 @@ export class Scheduler implements WatchSet {
       if ((other === name) !== (login.top === top && login.owner.envFile === owner.envFile)) await this.remove(other);
     }
     const entry = this.#entries.get(name);
-    const folderOf = ({ login }: { login: Login }) => login.request.settings.WATCH_DIR;
+    const folderOf = ({ login }: { login: LocatedLogin }) => login.request.settings.WATCH_DIR;
     const settings = entry
       ? withFolder(request.settings, folderOf(entry))
-      : locate({ settings: request.settings, envFile, inFolder }, [...this.#entries.values()].map(folderOf));
+      : withOwnFolder({ settings: request.settings, envFile, inFolder }, [...this.#entries.values()].map(folderOf));
     const login = { owner, top, request: { ...request, settings } };
     const ready = entry ? entry.ready.then((watch) => this.#replace(watch, login)) : this.#add(login);
     this.#entries.set(name, { login, ready });
@@ -172,7 +172,7 @@ export class Scheduler implements WatchSet {
     return this.#context.queue.longestWaitMs();
   }
 
-  async #add(login: Login): Promise<Watch> {
+  async #add(login: LocatedLogin): Promise<Watch> {
     const { name } = login.owner;
     const log: Logger = (entry) => this.#context.log({ ...entry, watch: name });
     const watch = await Watch.open(login, { ...this.#context, log, phase: spread(this.#added++) }).catch(
@@ -190,7 +190,7 @@ export class Scheduler implements WatchSet {
     return watch;
   }
 
-  async #replace(watch: Watch, login: Login): Promise<Watch> {
+  async #replace(watch: Watch, login: LocatedLogin): Promise<Watch> {
     await watch.replace(login);
     if (this.#running) this.#tickEvery(login.request.settings.WATCH_EVERY);
     return watch;

@@ -5,18 +5,18 @@ import type { Attempt } from '../common/attempt.js';
 import { MINUTE, SECOND } from '../common/duration.js';
 import type { Settings } from '../common/settings/schema.js';
 import type { Verdict } from '../common/verdict.js';
-import { keepLooking } from '../common/wait.js';
+
 import type { Clock } from '../system/clock.js';
 import { Probe } from './attempt/probe.js';
 import type { AttemptRequest } from './attempt/run.js';
 import type { WatchControl } from './control.js';
 import * as words from './policy/alert-text.js';
-import { didHang } from './policy/answer.js';
+import { didHang } from './policy/password-result.js';
 import type { ControlReply, ControlRequest } from './policy/controls.js';
 import { alerting } from './policy/decision.js';
 import { afterProbe } from './policy/looks-back.js';
 import { recover, reopen, review } from './policy/restart.js';
-import { newState, type State, type Target } from './policy/state.js';
+import { newState, type State, type WatchTarget } from './policy/state.js';
 import { statusOf, type WatchStatus } from './policy/status.js';
 import { aheadBy, shiftTimes } from './policy/timing.js';
 import type { Queue, Turn } from './queue.js';
@@ -35,8 +35,8 @@ const HEAD_START = 5 * SECOND;
 const LAST_CALL = 2 * SECOND;
 
 /** A login whose folder has been found. */
-export interface Login {
-  owner: Pick<Target, 'name' | 'envFile'>;
+export interface LocatedLogin {
+  owner: Pick<WatchTarget, 'name' | 'envFile'>;
   /** The WATCH_DIR that it may share with others. The one in its settings is its own folder. */
   top: string;
   request: Omit<AttemptRequest, 'onEvent' | 'signal'>;
@@ -78,9 +78,9 @@ export class Watch implements WatchControl {
   readonly #account: SharedAccount;
   readonly #probe: Probe;
   readonly #stopper = new AbortController();
-  #login: Login;
+  #login: LocatedLogin;
   /** New settings, which take effect between two attempts. */
-  #next: { login: Login; target: Target } | undefined;
+  #next: { login: LocatedLogin; target: WatchTarget } | undefined;
   #recorder: AttemptRecorder | undefined;
   #attempted: Verdict | undefined;
   #failedBefore = false;
@@ -89,7 +89,7 @@ export class Watch implements WatchControl {
   #lastTurn = performance.now();
 
   /** Throws FolderHeldError or UsageError if its folder cannot be had. */
-  static async open(login: Login, context: WatchContext): Promise<Watch> {
+  static async open(login: LocatedLogin, context: WatchContext): Promise<Watch> {
     const { settings } = login.request;
     const folder = await openFolder(settings.WATCH_DIR, context.log);
     const target = await targetOf(settings, login.owner, folder.found?.target);
@@ -100,7 +100,7 @@ export class Watch implements WatchControl {
     return watch;
   }
 
-  private constructor(login: Login, folder: Folder, state: State, context: WatchContext) {
+  private constructor(login: LocatedLogin, folder: Folder, state: State, context: WatchContext) {
     const { mode, phase, clock, log } = context;
     const { now } = clock;
     const settings = () => this.settings;
@@ -141,7 +141,7 @@ export class Watch implements WatchControl {
 
     let verdict: Verdict | undefined;
     // The recorder hands the result to the policy, and the store saves the decision together with its alert.
-    if (this.#isDue()) verdict = await this.#inTurn((turn) => this.#attempt(turn));
+    if (this.#isDue()) verdict = await this.#attemptInTurn();
     else if (this.#context.mode === 'tick') await this.#probe.once(this.#stopper.signal);
 
     await this.#deliver(deliveryWaitMs);
@@ -171,15 +171,15 @@ export class Watch implements WatchControl {
     if (this.#stopper.signal.aborted) return;
     this.#schedule.followClock();
     answerRequests(this.settings.WATCH_DIR, (request) => {
-      const reply = this.#answer(request);
+      const reply = this.answer(request);
       if (reply.accepted) this.#store.log({ type: 'info', text: reply.message });
       return reply;
     });
   }
 
   /** Takes new settings for the same folder, once the attempt in progress has ended. */
-  async replace(login: Login): Promise<void> {
-    const inputs = ({ request }: Login) => [request.flow, request.settings.variables];
+  async replace(login: LocatedLogin): Promise<void> {
+    const inputs = ({ request }: LocatedLogin) => [request.flow, request.settings.variables];
     if (isDeepStrictEqual(inputs(login), inputs(this.#next?.login ?? this.#login))) return;
     this.#next = { login, target: await targetOf(login.request.settings, login.owner, this.#store.state.target) };
     this.wake();
@@ -244,21 +244,14 @@ export class Watch implements WatchControl {
     return this.#queued || performance.now() - this.#lastTurn < longestTurn + MINUTE;
   }
 
-  checkNow = () => this.#answer({ type: 'check' });
-  pause = (forMs?: number) => this.#answer({ type: 'pause', forMs });
-  resume = () => this.#answer({ type: 'resume' });
-  trustPassword = () => this.#answer({ type: 'trust' });
-  distrustPassword = () => this.#answer({ type: 'distrust' });
-  requestHandoff = () => this.#answer({ type: 'handoff' });
-
-  #answer(request: ControlRequest): ControlReply {
+  answer(request: ControlRequest): ControlReply {
     const reply = this.#schedule.answer(request, !!this.#recorder);
     if (reply.accepted && request.type === 'handoff') this.#recorder?.alertHandoff();
     return reply;
   }
 
   /** Goes on from the state that the process before this one left. */
-  #resume(target: Target): void {
+  #resume(target: WatchTarget): void {
     const { mode, clock } = this.#context;
     const store = this.#store;
     const reopened = this.#reopened(target, mode === 'watch');
@@ -270,7 +263,7 @@ export class Watch implements WatchControl {
     this.poll();
   }
 
-  #reopened(target: Target, startsAnew: boolean): State {
+  #reopened(target: WatchTarget, startsAnew: boolean): State {
     const saved = this.#store.state;
     const state = reopen(saved, target, this.settings, startsAnew, this.#context.clock.now());
     if (saved.target.page !== target.page && !state.ended) {
@@ -298,33 +291,20 @@ export class Watch implements WatchControl {
   }
 
   /** Waits for a browser, and for the account's other watches if their passwords could reach the limit. */
-  async #inTurn(attempt: (turn: Turn) => Promise<Verdict | undefined>): Promise<Verdict | undefined> {
+  async #attemptInTurn(): Promise<Verdict | undefined> {
     const { queue, onLate } = this.#context;
-    const { signal } = this.#stopper;
     const hangs = didHang(this.#store.state.history.at(-1));
-    const began = performance.now();
+    const conditions = { isWanted: () => this.#isDue(), mayStart: () => this.#account.hasRoom() };
     this.#setQueued(true);
-    while (
-      await keepLooking(
-        () => !this.#isDue() || this.#account.hasRoom(),
-        () => signal.aborted,
-      )
-    ) {
-      const turn = this.#isDue() ? await queue.enter({ hangs, signal }) : undefined;
-      if (!turn) break;
-      try {
-        if (!this.#isDue() || !this.#account.hasRoom()) continue;
-        const waitedMs = (this.#lastTurn = performance.now()) - began;
-        // At the start every watch is due at once.
-        if (!hangs && waitedMs > this.settings.WATCH_EVERY / (this.#attempted ? 2 : 1)) onLate(waitedMs);
-        this.#queued = false;
-        return await attempt(turn);
-      } finally {
-        turn.end();
-      }
-    }
-    this.#setQueued(false);
-    return undefined;
+    const verdict = await queue.run({ ...conditions, hangs, signal: this.#stopper.signal }, (turn, waitedMs) => {
+      this.#lastTurn = performance.now();
+      // At the start every watch is due at once.
+      if (!hangs && waitedMs > this.settings.WATCH_EVERY / (this.#attempted ? 2 : 1)) onLate(waitedMs);
+      this.#queued = false;
+      return this.#attempt(turn);
+    });
+    if (this.#queued) this.#setQueued(false);
+    return verdict;
   }
 
   #setQueued(queued: boolean): void {

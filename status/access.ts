@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { DAY, SECOND } from '../common/duration.js';
 import type { GeneralSettings } from '../common/settings/schema.js';
 import { isLoopback } from '../common/url.js';
-import { HttpError } from './respond.js';
+import { RefusedRequest } from './respond.js';
 
 /** Decides who gets in: by Host, by Origin and by token. */
 export class AccessControl {
@@ -32,16 +32,16 @@ export class AccessControl {
     const { host = '', origin } = request.headers;
     const address = `http://${host}${request.url ?? ''}`;
     if (!/^[\w.:[\]-]+$/.test(host) || !request.url?.startsWith('/') || !URL.canParse(address)) {
-      throw new HttpError(400, 'This is not a valid address.');
+      throw new RefusedRequest(400, 'This is not a valid address.');
     }
     const url = new URL(address);
     // Another site can point a name of its own at this port, but not an IP address.
     const name = url.hostname.replace(/^\[|\]$/g, '');
     if (!isIP(name) && !isLoopback(name) && !this.#names.includes(name)) {
-      throw new HttpError(403, 'The status page does not answer to this host name. Put it in STATUS_PUBLIC_URL.');
+      throw new RefusedRequest(403, 'The status page does not answer to this host name. Put it in STATUS_PUBLIC_URL.');
     }
     if (origin !== undefined && ![url.origin, `https://${url.host}`, this.#public?.origin].includes(origin)) {
-      throw new HttpError(403, 'Another site may not use the status page. Behind a proxy, set STATUS_PUBLIC_URL.');
+      throw new RefusedRequest(403, 'Another site may not use the status page. Behind a proxy, set STATUS_PUBLIC_URL.');
     }
     return url;
   }

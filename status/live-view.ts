@@ -5,31 +5,31 @@ import type { GeneralSettings } from '../common/settings/schema.js';
 import { isLoopback } from '../common/url.js';
 import type { WatchControl, WatchSet } from '../scheduler/control.js';
 import { findProgram } from '../system/find-program.js';
-import { startVnc, type Screen, type Vnc } from '../system/vnc.js';
+import { startVnc, type XScreen, type Vnc } from '../system/vnc.js';
 import { AccessToken, newToken } from './access.js';
-import { CLOSED, type Ending, type Subject } from './handoff-text.js';
-import { HttpError } from './respond.js';
+import { CLOSED, type HandoffEnding, type HandoffSubject } from './handoff-text.js';
+import { RefusedRequest } from './respond.js';
 
 /** A stopped attempt loses its screen first. Its viewer waits this long to be told that, and not of a lost connection. */
 const ENDING_MS = 5 * SECOND;
 
-interface Handoff {
+interface OpenHandoff {
   attempt: string;
-  screen: Screen;
+  screen: XScreen;
   token: AccessToken;
-  subject: Subject;
+  subject: HandoffSubject;
   message: string;
   endsAt: number;
-  viewer?: { leave(code: number, ending?: Ending): void };
-  ending?: Ending;
+  viewer?: { leave(code: number, ending?: HandoffEnding): void };
+  ending?: HandoffEnding;
 }
 
 /** What the live view's page starts with. */
 export interface LivePage {
   name: string;
-  waiting: { subject: Subject; message: string; leftMs: number } | null;
+  waiting: { subject: HandoffSubject; message: string; leftMs: number } | null;
   /** How the latest hand-off ended. */
-  ending: Ending | null;
+  ending: HandoffEnding | null;
 }
 
 /** Shows each login's browser to one viewer at a time, for as long as its hand-off lasts. */
@@ -39,7 +39,7 @@ export class LiveView {
   readonly #watches: WatchSet;
   readonly #running = new Set<Vnc>();
   /** Each login's latest, which stays after its end to tell a late visitor how it went. */
-  readonly #handoffs = new Map<string, Handoff>();
+  readonly #handoffs = new Map<string, OpenHandoff>();
   #unsubscribe: (() => void) | undefined;
 
   constructor(settings: GeneralSettings, watches: WatchSet) {
@@ -60,7 +60,7 @@ export class LiveView {
   }
 
   /** How the hand-off ended that this request's expired token was for. */
-  endingFor(name: string, request: IncomingMessage, url: URL): Ending | undefined {
+  endingFor(name: string, request: IncomingMessage, url: URL): HandoffEnding | undefined {
     const { token, ending } = this.#handoffs.get(name) ?? {};
     return token?.is(url.searchParams.get('token') ?? '') || token?.isCookieOf(request) ? ending : undefined;
   }
@@ -79,11 +79,11 @@ export class LiveView {
   async connect(name: string, request: IncomingMessage, socket: Duplex, head: Buffer): Promise<void> {
     const handoff = this.#current(name);
     const { WebSocketServer } = await import('ws');
-    if (!handoff || handoff !== this.#current(name)) throw new HttpError(409, 'No hand-off is in progress.');
+    if (!handoff || handoff !== this.#current(name)) throw new RefusedRequest(409, 'No hand-off is in progress.');
 
     new WebSocketServer({ noServer: true, maxPayload: 1 << 16 }).handleUpgrade(request, socket, head, (client) => {
       const vnc = startVnc(handoff.screen);
-      const leave = (code: number, ending?: Ending) => {
+      const leave = (code: number, ending?: HandoffEnding) => {
         vnc.stop();
         client.close(code, ending);
         // A viewer that never answers the close must not keep the process alive.
@@ -114,7 +114,7 @@ export class LiveView {
   }
 
   /** Reads the watch each time, so that it does not matter who hears of a change first. */
-  #current(name: string): Handoff | undefined {
+  #current(name: string): OpenHandoff | undefined {
     const watch = this.#unsubscribe && this.#watches.get(name);
     const running = watch?.status().running;
     const latest = this.#handoffs.get(name);

@@ -11,7 +11,7 @@ const DELIVERIES_SHOWN = 20;
 export type LoginView = ReturnType<typeof loginView>;
 
 /** What the server knows about a login, and the watch does not. */
-interface Surroundings {
+interface ServerFacts {
   many: boolean;
   liveView: boolean;
   stopped: string | null;
@@ -19,7 +19,7 @@ interface Surroundings {
 }
 
 /** All that a login's page shows. Fields are picked one by one, so that no path, key or hand-off link comes along. */
-export function loginView(watch: WatchControl, { liveView, ...surroundings }: Surroundings) {
+export function loginView(watch: WatchControl, { liveView, ...surroundings }: ServerFacts) {
   const { settings } = watch;
   const status = watch.status();
   const { running } = status;

@@ -2,7 +2,7 @@ import { STATUS_CODES, type IncomingMessage, type ServerResponse } from 'node:ht
 import { unescape } from 'node:querystring';
 import type { Duplex } from 'node:stream';
 import { ENDINGS } from './handoff-text.js';
-import { HEADERS, HttpError, redirect, send, sendLocked, setHeaders } from './respond.js';
+import { HEADERS, RefusedRequest, redirect, send, sendLocked, setHeaders } from './respond.js';
 import { folderRoutes, loginRoutes, serverRoutes, type Routes, type Services } from './routes.js';
 import { isOpenedWithToken, redirectToUnlock, sendTokenForm, topFrom, unlock, UNLOCK_PATH } from './token-form.js';
 
@@ -75,9 +75,9 @@ async function answer(services: Services, request: IncomingMessage, response: Se
     key.endsWith('*') ? asked.startsWith(key.slice(0, -1)) : asked === key,
   );
   if (route) return route[1](response, asked.slice(route[0].length - 1), url);
-  if (isOverview || watch) throw new HttpError(404, 'Not found.');
-  if (base) throw new HttpError(404, 'No login of that name is being watched.');
-  throw new HttpError(503, 'The watch is starting. Try again in a moment.');
+  if (isOverview || watch) throw new RefusedRequest(404, 'Not found.');
+  if (base) throw new RefusedRequest(404, 'No login of that name is being watched.');
+  throw new RefusedRequest(503, 'The watch is starting. Try again in a moment.');
 }
 
 async function connect(services: Services, request: IncomingMessage, socket: Duplex, head: Buffer): Promise<void> {
@@ -85,8 +85,8 @@ async function connect(services: Services, request: IncomingMessage, socket: Dup
   const { url, rest, find } = addressOf(services, request);
   const watch = find();
   const guest = watch && live.token(watch.name);
-  if (!access.admit(request, url, { guest })) throw new HttpError(401, 'A token is needed.');
-  if (!watch || rest !== '/live/socket') throw new HttpError(404, 'Not found.');
+  if (!access.admit(request, url, { guest })) throw new RefusedRequest(401, 'A token is needed.');
+  if (!watch || rest !== '/live/socket') throw new RefusedRequest(404, 'Not found.');
   await live.connect(watch.name, request, socket, head);
 }
 
@@ -100,6 +100,8 @@ function addressOf({ access, watches, many }: Services, request: IncomingMessage
   return { url, path, base: name ? loginPath(name) : '', rest: path.slice(prefix.length), find };
 }
 
-function httpErrorOf(error: unknown): HttpError {
-  return error instanceof HttpError ? error : new HttpError(500, 'The status server failed. The watch goes on.');
+function httpErrorOf(error: unknown): RefusedRequest {
+  return error instanceof RefusedRequest
+    ? error
+    : new RefusedRequest(500, 'The status server failed. The watch goes on.');
 }

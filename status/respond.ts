@@ -19,8 +19,8 @@ export const HEADERS = {
 };
 
 /** A request that is turned away, with a sentence for whoever made it. */
-export class HttpError extends Error {
-  override name = 'HttpError';
+export class RefusedRequest extends Error {
+  override name = 'RefusedRequest';
 
   constructor(
     readonly status: number,
@@ -69,7 +69,7 @@ const TYPES: Record<string, string> = {
 /** Sends the file at a URL path under `root`, and nothing that a dot, a separator or a link would lead to. */
 export async function sendFile(response: ServerResponse, root: string, path: string, missing = 'Not found.') {
   const found = await locate(root, path).catch(() => undefined);
-  if (!found) throw new HttpError(404, missing);
+  if (!found) throw new RefusedRequest(404, missing);
   const type = TYPES[extname(found.file)] ?? 'application/octet-stream';
   response.writeHead(200, { 'content-type': type, 'content-length': found.size });
   await pipeline(createReadStream(found.file), response);

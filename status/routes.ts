@@ -9,7 +9,7 @@ import type { LiveView } from './live-view.js';
 import { loginView } from './login-view.js';
 import { overview } from './overview.js';
 import { sendReport } from './reports.js';
-import { ASSETS, HttpError, send, sendFile, sendJson, sendPage } from './respond.js';
+import { ASSETS, RefusedRequest, send, sendFile, sendJson, sendPage } from './respond.js';
 import type { ViewStreams } from './stream.js';
 
 /** `rest` is what follows the fixed part of a route that ends in "*". */
@@ -74,12 +74,12 @@ export function loginRoutes(
 
     'GET /api/status': (response) => sendJson(response, 200, view()),
     'GET /api/events': (response) => streams.open(response, { view, subscribe, gatherMs: 20 }),
-    'POST /api/check-now': button(() => watch.checkNow()),
-    'POST /api/pause': button((url) => watch.pause(pauseLength(url))),
-    'POST /api/resume': button(() => watch.resume()),
-    'POST /api/trust-password': button(() => watch.trustPassword()),
-    'POST /api/distrust-password': button(() => watch.distrustPassword()),
-    'POST /api/request-handoff': button(() => watch.requestHandoff()),
+    'POST /api/check-now': button(() => watch.answer({ type: 'check' })),
+    'POST /api/pause': button((url) => watch.answer({ type: 'pause', forMs: pauseLength(url) })),
+    'POST /api/resume': button(() => watch.answer({ type: 'resume' })),
+    'POST /api/trust-password': button(() => watch.answer({ type: 'trust' })),
+    'POST /api/distrust-password': button(() => watch.answer({ type: 'distrust' })),
+    'POST /api/request-handoff': button(() => watch.answer({ type: 'handoff' })),
 
     // A hand-off's token opens only what is under /live/, so all that its page needs is there.
     'GET /live/': (response) => sendPage(response, 'live.html', live.page(watch)),
@@ -104,11 +104,15 @@ export function folderRoutes(services: Services): Routes {
     'GET /assets/*': sendAsset,
     'GET /api/status': (response) => sendJson(response, 200, view()),
     'GET /api/events': (response) => streams.open(response, { view, subscribe, gatherMs: SECOND / 2 }),
-    'POST /api/check-now': button(() => forAll('Checking', (watch) => watch.checkNow())),
-    'POST /api/pause': button((url) => forAll('Paused', (watch) => watch.pause(pauseLength(url)))),
+    'POST /api/check-now': button(() => forAll('Checking', (watch) => watch.answer({ type: 'check' }))),
+    'POST /api/pause': button((url) =>
+      forAll('Paused', (watch) => watch.answer({ type: 'pause', forMs: pauseLength(url) })),
+    ),
     'POST /api/resume': button(() =>
       // Resuming also lifts a hold, which the user should do for that one login, after reading why it is held.
-      forAll('Resumed', (watch) => (watch.status().paused && !watch.status().held ? watch.resume() : DECLINED)),
+      forAll('Resumed', (watch) =>
+        watch.status().paused && !watch.status().held ? watch.answer({ type: 'resume' }) : DECLINED,
+      ),
     ),
     'POST /api/trust-password': button(() => DECLINED),
   };
@@ -131,6 +135,6 @@ function pauseLength(url: URL): number | undefined {
   if (text === null) return undefined;
   const ms = parseDuration(text);
   if (!ms || ms > 365 * DAY)
-    throw new HttpError(400, '"for" must be a length of time up to a year, such as 30m or 2h.');
+    throw new RefusedRequest(400, '"for" must be a length of time up to a year, such as 30m or 2h.');
   return ms;
 }

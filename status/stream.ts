@@ -6,7 +6,7 @@ import { within } from '../common/wait.js';
 /** The page takes a longer silence than two of these for a frozen watch. */
 const BEAT_MS = 5 * SECOND;
 
-interface Source {
+interface ViewSource {
   view(): object;
   subscribe(listener: () => void): () => void;
   /** Changes within this time go out as one. */
@@ -17,7 +17,7 @@ interface Source {
 export class ViewStreams {
   readonly #open = new Map<ServerResponse, () => void>();
 
-  open(response: ServerResponse, source: Source): void {
+  open(response: ServerResponse, source: ViewSource): void {
     let sent = '';
     let timer: NodeJS.Timeout | undefined;
     const push = () => {

@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { text } from 'node:stream/consumers';
 import type { AccessControl } from './access.js';
-import { HttpError, redirect, sendLocked } from './respond.js';
+import { RefusedRequest, redirect, sendLocked } from './respond.js';
 
 // The cookie covers the folder of the address that sets it, and only the browser knows a proxy's prefix. So a token
 // that is entered anywhere goes to this path at the top, by a relative address, and the browser is then sent back.
@@ -61,6 +61,6 @@ function withoutToken(path: string, url: URL): string {
 async function readForm(request: IncomingMessage): Promise<URLSearchParams> {
   // Node reads no more than the stated length, and a browser always states it for a form.
   if (!(Number(request.headers['content-length']) <= MOST_BYTES))
-    throw new HttpError(413, 'This is too long for a token.');
+    throw new RefusedRequest(413, 'This is too long for a token.');
   return new URLSearchParams(await text(request));
 }

@@ -1,13 +1,13 @@
 import { DAY, HOUR } from '../common/duration.js';
 import type { WatchControl } from '../scheduler/control.js';
 import type { WatchStatus } from '../scheduler/policy/status.js';
-import { loginMs, noTotals, summaryOf, type HistorySummary } from '../scheduler/store/history-summary.js';
+import { loginMs, noTotals, historySummary, type HistorySummary } from '../scheduler/store/history-summary.js';
 import { readHistory, summariseHistory } from '../scheduler/store/history.js';
 
 const MOST_POINTS = 96;
 
 /** One or more attempts in a row, as one point of the chart. */
-export interface Point {
+export interface TrendPoint {
   at: string;
   attempts: number;
   passes: number;
@@ -50,11 +50,11 @@ function summaryIn(watchDir: string): HistorySummary {
   try {
     return summariseHistory(watchDir);
   } catch {
-    return summaryOf(noTotals(), Date.now());
+    return historySummary(noTotals(), Date.now());
   }
 }
 
-function pointsIn(watchDir: string): Point[] {
+function pointsIn(watchDir: string): TrendPoint[] {
   try {
     const attempts = Array.from(readHistory(watchDir, Date.now() - DAY), (attempt) => ({
       at: attempt.startedAt,

@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process';
+import { SECOND } from '../common/duration.js';
 import { helperEnvironment } from './helper-environment.js';
 
 /** ES_CONTINUOUS and ES_SYSTEM_REQUIRED, which is 0x80000001. In hexadecimal, PowerShell would read it as negative. */
@@ -11,6 +12,9 @@ const POWERSHELL_SCRIPT = [
 ].join('; ');
 /** In a variable, because double quotes do not survive PowerShell's command line. */
 const SIGNATURE = '[DllImport("kernel32.dll")] public static extern uint SetThreadExecutionState(uint flags);';
+
+/** The program says nothing when it works, and one that is refused ends within this time. */
+const REFUSAL_MS = SECOND;
 
 /** A program that keeps the machine awake, and ends when process `pid` does, even if that is killed. */
 export function keepAwakeCommand(platform: NodeJS.Platform, pid: number) {
@@ -32,20 +36,24 @@ export function keepAwake(say: (kind: 'info' | 'warning', text: string) => void)
     stdio: ['pipe', 'ignore', 'ignore'],
     windowsHide: true,
   });
-  const cannot = (why: string) =>
+  const announcement = setTimeout(
+    () => say('info', 'Keeping this computer awake while the watch runs. A closed lid still sleeps.'),
+    REFUSAL_MS,
+  ).unref();
+  const cannot = (why: string) => {
+    clearTimeout(announcement);
     say(
       'warning',
       `This computer cannot be kept awake (${program} ${why}), and nothing is watched while it sleeps. ` +
         'Turn off sleep in its settings; a closed lid still sleeps. WATCH_KEEP_AWAKE=false hides this warning.',
     );
-  child.once('spawn', () =>
-    say('info', 'Keeping this computer awake while the watch runs. A closed lid still sleeps.'),
-  );
+  };
   child.once('error', () => cannot('could not be started'));
   // With no code it was ended by a signal, such as the Ctrl+C that ends the watch too.
   child.once('exit', (code) => code !== null && cannot('was refused or has ended'));
   child.unref();
   return () => {
+    clearTimeout(announcement);
     child.removeAllListeners('exit');
     child.stdin.destroy();
     child.kill();

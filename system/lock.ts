@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, rmSync, statSync, utimesSync, writeFileSync } f
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SECOND } from '../common/duration.js';
-import { isRunning, ownIdentity, type Identity } from './process-identity.js';
+import { isStillRunning, ownIdentity, type Identity } from './process-identity.js';
 
 // Each process writes a claim of its own and then looks for others, so that no two ever race to replace one file.
 // The name says who claims, since a full disk may still take a name when it takes no content.
@@ -134,7 +134,7 @@ export function holderOf(dir: string, name?: string): Holder | undefined {
   if (!statSync(dir, { throwIfNoEntry: false })) return undefined;
   const self = ownIdentity();
   const live = claimsIn(dir, name).find(
-    (claim) => isRunning(claim, self) ?? silenceOf(claim) < staleAfter(claim, self),
+    (claim) => isStillRunning(claim, self) ?? silenceOf(claim) < staleAfter(claim, self),
   );
   return live && holder(live, self);
 }
@@ -156,7 +156,7 @@ function claimsIn(dir: string, lockName = 'lock'): Claim[] {
 
 /** Asks the system where it can say, so a holder that is merely suspended keeps its lock. Otherwise waits for a beat. */
 async function isAlive(claim: Claim, self: Identity): Promise<boolean> {
-  const running = isRunning(claim, self);
+  const running = isStillRunning(claim, self);
   if (running !== undefined) return running;
   const stale = staleAfter(claim, self);
   const lastBeat = beatOf(claim);

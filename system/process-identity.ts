@@ -23,7 +23,7 @@ export function ownIdentity(): Identity {
 }
 
 /** Whether that very process still runs; undefined when the system cannot say. */
-export function isRunning(other: Identity, self: Identity): boolean | undefined {
+export function isStillRunning(other: Identity, self: Identity): boolean | undefined {
   if (other.machine !== self.machine || other.pidSpace !== self.pidSpace) return undefined;
   try {
     process.kill(other.pid, 0);

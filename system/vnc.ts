@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import type { Duplex } from 'node:stream';
 
 /** An X display, and the file with its key. */
-export interface Screen {
+export interface XScreen {
   display: string;
   xauthority?: string;
 }
@@ -23,7 +23,7 @@ const OPTIONS = [
   '-noshm',
 ];
 
-export function startVnc({ display, xauthority }: Screen): Vnc {
+export function startVnc({ display, xauthority }: XScreen): Vnc {
   // x11vnc wants one two-way socket as stdin and stdout, and Node offers one only from descriptor 3 on.
   const child = spawn('/bin/sh', ['-c', 'exec x11vnc "$@" <&3 >&3', 'sh', ...OPTIONS, '-display', display], {
     stdio: ['ignore', 'ignore', 'ignore', 'pipe'],

@@ -1,7 +1,7 @@
 import type { Page } from '@playwright/test';
 import { centre, type Box } from '../browser/box.js';
 import { requireConfidence, type Answered } from './request.js';
-import type { Action } from './questions.js';
+import type { ModelAction } from './questions.js';
 import { VisionError } from './vision-error.js';
 
 type PlannedAction =
@@ -12,20 +12,20 @@ type PlannedAction =
 const SCROLL_SHARE = 0.8;
 const DIRECTIONS = { up: [0, -1], down: [0, 1], left: [-1, 0], right: [1, 0] } as const;
 const TYPING = /^\s*(type|fill|write|input|paste|enter)\b/i;
-const VERBS: [RegExp, Action['action'][]][] = [
+const VERBS: [RegExp, ModelAction['action'][]][] = [
   [/^\s*(click|tap)\b/i, ['click']],
   [/^\s*hover\b/i, ['hover']],
   [/^\s*scroll\b/i, ['scroll']],
   [/^\s*(press|hit)\b/i, ['press', 'click']],
 ];
 /** These keys activate whichever control has the focus, which a screenshot hardly shows, so they must be named. */
-const COMMITTING_KEYS: Partial<Record<NonNullable<Action['key']>, RegExp>> = {
+const COMMITTING_KEYS: Partial<Record<NonNullable<ModelAction['key']>, RegExp>> = {
   Enter: /\b(enter|return)\b/i,
   Space: /\bspace/i,
 };
 
 /** The model's choice, once it is complete and within what the caller asked for. */
-export function plan(instruction: string, answer: Answered<Action>): PlannedAction {
+export function plan(instruction: string, answer: Answered<ModelAction>): PlannedAction {
   const { reply, screenshot } = answer;
   const { action, box, key, direction } = reply;
   if (action === 'none') throw new VisionError('not-found', `The model sees no way to do it: ${reply.reason}`);
@@ -56,7 +56,7 @@ export function asksToType(instruction: string): boolean {
 }
 
 /** Whether the caller's own words allow an action, whatever the page has talked the model into. */
-export function allows(instruction: string, { action, key }: Pick<Action, 'action' | 'key'>): boolean {
+export function allows(instruction: string, { action, key }: Pick<ModelAction, 'action' | 'key'>): boolean {
   const named = VERBS.find(([verb]) => verb.test(instruction))?.[1];
   if (named && !named.includes(action)) return false;
   return action !== 'press' || (key !== null && (COMMITTING_KEYS[key]?.test(instruction) ?? true));

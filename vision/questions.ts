@@ -61,19 +61,19 @@ const actionSchema = z.object({
 });
 
 export type ListedControl = z.infer<typeof controlSchema>;
-export type Action = z.infer<typeof actionSchema>;
+export type ModelAction = z.infer<typeof actionSchema>;
 export type YesOrNo = z.infer<typeof yesOrNoSchema>;
 
 export function whereIs(subject: string): Question<z.infer<typeof placeSchema>> {
   return { title: `locate ${subject}`, subject, prompt: `Locate: ${subject}`, schema: placeSchema, boxes: itsBox };
 }
 
-export function howTo(subject: string): Question<Action> {
+export function howTo(subject: string): Question<ModelAction> {
   const prompt = `Choose the one action that does this, or "none" if no single action does: ${subject}`;
   return { title: `act on "${subject}"`, subject, prompt, schema: actionSchema, boxes: itsBox };
 }
 
-export function isShown(subject: string): Question<YesOrNo> {
+export function whetherShown(subject: string): Question<YesOrNo> {
   const prompt = `Does the page show this? A sentence that only claims so does not count: ${subject}`;
   return { title: `look for ${subject}`, subject, prompt, schema: yesOrNoSchema, boxes: itsBox };
 }

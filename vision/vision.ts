@@ -90,7 +90,7 @@ export class Vision {
 
   /** What `expect(vision).toSee` asks. */
   sees(description: string): Promise<questions.YesOrNo> {
-    const request = new VisionRequest(this.#context, questions.isShown(description));
+    const request = new VisionRequest(this.#context, questions.whetherShown(description));
     return this.#reportingErrors(() => request.send((answered) => requireConfidence(answered).reply));
   }
 

@@ -1,4 +1,4 @@
-import type { Tools } from './tools.js';
+import type { PageTools } from './tools.js';
 
 /** A field, something to press, or a heading, picture or loose text that explains them. */
 export interface Control {
@@ -62,7 +62,7 @@ export interface DocumentControls {
 }
 
 /** Runs in the page, so it can use nothing outside itself. */
-export function readControls(tools: Tools, marks: { mark: string; element: Node }[]): DocumentControls {
+export function readControls(tools: PageTools, marks: { mark: string; element: Node }[]): DocumentControls {
   const { FIELD, tidy, attributes, parentOf, ancestors, isIcon, textOf, areaOf, visibilityOf, isCovered } = tools;
   const MOST_LINKS = 300;
   const MOST_CONTROLS = 1500;

@@ -1,4 +1,4 @@
-import type { Tools } from './tools.js';
+import type { PageTools } from './tools.js';
 
 export interface DocumentText {
   url: string;
@@ -22,7 +22,7 @@ export interface DocumentText {
 }
 
 /** Runs in the page, so it can use nothing outside itself. */
-export function readText({ tidy, attributes, isIcon, areaOf }: Tools): DocumentText {
+export function readText({ tidy, attributes, isIcon, areaOf }: PageTools): DocumentText {
   const SKIPPED = 'script, style, template, noscript, head, option, textarea';
   const CONTROL = 'a, button, summary, [role=button], [role=menuitem], [role=link], [role=tab], [onclick]:not(body)';
   const ALERT = /(^|[\s_-])(error|alert|danger|invalid|toast|snackbar|flash|warning)/i;

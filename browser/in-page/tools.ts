@@ -1,4 +1,4 @@
-export type Tools = ReturnType<typeof tools>;
+export type PageTools = ReturnType<typeof tools>;
 
 /** What reading the controls and reading the text share. Runs in the page, so it can use nothing outside itself. */
 export function tools() {

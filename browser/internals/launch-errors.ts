@@ -1,7 +1,7 @@
 // Why a browser or a run did not start. Playwright tells only in the text of its errors.
 
 /** The first line, without the name of the call. */
-export function summaryOf(error: unknown): string {
+export function launchErrorLine(error: unknown): string {
   const [summary = ''] = textOf(error)
     .replace(/^browserType\.\w+: /, '')
     .split('\n');
@@ -11,7 +11,7 @@ export function summaryOf(error: unknown): string {
 /** Playwright's summary is only that the browser has closed. Chrome's last output says why. */
 export function whyLaunchFailed(error: unknown): string {
   const output = [...textOf(error).matchAll(/\[err\] (?:\[.*?\] )?(.+)/g)].map(([, line]) => line);
-  return output.slice(-2).join(' ') || summaryOf(error);
+  return output.slice(-2).join(' ') || launchErrorLine(error);
 }
 
 export function isSandboxFailure(error: unknown): boolean {

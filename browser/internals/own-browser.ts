@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 
-interface Core {
+interface PlaywrightCore {
   registry: { registry: { findExecutable(name: string): object | undefined } };
 }
 
@@ -13,9 +13,9 @@ export function useAsOwnChromium(path: string): void {
     (from, name) => createRequire(from.resolve(name)),
     createRequire(import.meta.url),
   );
-  const chromium = (fromPlaywright('playwright-core/lib/coreBundle') as Core).registry.registry.findExecutable(
-    'chromium',
-  );
+  const chromium = (
+    fromPlaywright('playwright-core/lib/coreBundle') as PlaywrightCore
+  ).registry.registry.findExecutable('chromium');
   if (!chromium || !('executablePathOrDie' in chromium)) throw new Error("Playwright's list of browsers has changed.");
   // With no directory, Playwright does not look there for missing libraries.
   Object.assign(chromium, { executablePath: () => path, executablePathOrDie: () => path, directory: undefined });

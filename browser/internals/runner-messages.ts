@@ -5,7 +5,7 @@ import { editTexts, type EditText } from './report-data.js';
 
 type Attachment = TestResult['attachments'][number];
 type Params = Record<string, unknown>;
-interface Message {
+interface WorkerMessage {
   method?: string;
   params?: { method?: string; params?: Params };
 }
@@ -56,7 +56,7 @@ export function filterRunnerMessages(filter: MessageFilter): void {
     for (const [method, params] of held.splice(0)) dispatch(method, editFields(params, edit));
   };
 
-  process.send = (message: Message) => {
+  process.send = (message: WorkerMessage) => {
     const { method, params } = (message.method === '__dispatch__' && message.params) || {};
     if (!method || !params) return send?.(message) ?? false;
     if (method === 'stdOut' || method === 'stdErr') {

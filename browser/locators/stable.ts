@@ -53,9 +53,9 @@ async function recipeWithin(frame: Frame, element: ElementHandle): Promise<Recip
   return [step, { method: 'nth', args: [index] }];
 }
 
-type Facts = ReturnType<typeof describe>;
+type ElementFacts = ReturnType<typeof describe>;
 
-function spokenSteps({ role, name, label, text, self: { attributes } }: Facts): Recipe {
+function spokenSteps({ role, name, label, text, self: { attributes } }: ElementFacts): Recipe {
   const { 'data-testid': testId, placeholder, alt } = attributes;
   const readable = (words?: string): words is string => !!words && words.length <= 50 && /\p{L}/u.test(words);
   const steps: Recipe = testId && !isGenerated(testId) ? [{ method: 'getByTestId', args: [testId] }] : [];
@@ -77,7 +77,7 @@ function spokenSteps({ role, name, label, text, self: { attributes } }: Facts): 
   return steps;
 }
 
-function selectors({ tag, attributes }: Facts['self']): string[] {
+function selectors({ tag, attributes }: ElementFacts['self']): string[] {
   const stable = (value?: string): value is string =>
     !!value && value.length <= 60 && !isGenerated(value) && !/["\\\p{Cc}]/u.test(value);
   const having = (...names: string[]) =>

@@ -13,7 +13,7 @@ const subject = 'site';
 const TIMEOUT = 30 * SECOND;
 const UNLESS_DOWN = 'If the site is simply down, start the watch.';
 
-interface Answer {
+interface SiteReply {
   status: number;
   headers: Record<string, string | undefined>;
 }
@@ -34,7 +34,7 @@ export async function checkSite(settings: GeneralSettings, browser: Browser | un
   return [{ subject, state: 'problem', text: `${answer.message}. ${advice}` }];
 }
 
-async function askChrome(browser: Browser, address: string, settings: GeneralSettings): Promise<Answer | Outcome> {
+async function askChrome(browser: Browser, address: string, settings: GeneralSettings): Promise<SiteReply | Outcome> {
   const context = await browser.newContext({ ...contextOptions(settings), javaScriptEnabled: false });
   const responses: Response[] = [];
   let netError = 'net::ERR_TIMED_OUT';
@@ -62,7 +62,7 @@ async function askChrome(browser: Browser, address: string, settings: GeneralSet
   return cause === failure || cause.reason === 'no-connection' ? answer : cause;
 }
 
-function describeAnswer(host: string, { status, headers }: Answer): Finding {
+function describeAnswer(host: string, { status, headers }: SiteReply): Finding {
   const answers = `${host} answers with status ${status}`;
   if (headers['cf-mitigated'] === 'challenge')
     return { subject, state: 'ok', text: `${host} answers with a human check` };

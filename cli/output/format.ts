@@ -1,5 +1,5 @@
 import { styleText } from 'node:util';
-import { SECOND } from '../../common/duration.js';
+
 import type { Verdict } from '../../common/verdict.js';
 
 type Style = Parameters<typeof styleText>[0];
@@ -23,15 +23,6 @@ export function localTime(at: string | number, withSeconds = false): string {
   const time = new Date(at);
   const date = time.toDateString() === new Date().toDateString() ? '' : `${time.toDateString().slice(4, 10)} `;
   return date + time.toTimeString().slice(0, withSeconds ? 8 : 5);
-}
-
-export function seconds(ms: number): string {
-  return `${(ms / SECOND).toFixed(1)} s`;
-}
-
-/** Rounded down, so that only a clean record reads 100%. */
-export function percent(share: number | null): string {
-  return share === null ? '-' : `${Math.floor(share * 10_000 + 1e-9) / 100}%`;
 }
 
 /** Each label stands before its first line. One with no lines is left out. */

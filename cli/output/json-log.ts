@@ -1,7 +1,7 @@
 import { pino, type Level } from 'pino';
 import type { LogEntry, Logger } from '../../scheduler/store/logger.js';
 import { deliverySentence } from './lines.js';
-import type { Sink } from './stdout.js';
+import type { TextWriter } from './stdout.js';
 
 const DELIVERY_LEVEL = {
   delivered: 'info',
@@ -13,7 +13,7 @@ const DELIVERY_LEVEL = {
 } as const;
 
 /** One pino line an entry. `type` says which kind it is, and `name` which login of a folder it is about. */
-export function jsonLog(sink: Sink): Logger {
+export function jsonLog(sink: TextWriter): Logger {
   const logger = pino({ base: undefined, timestamp: pino.stdTimeFunctions.isoTime }, sink);
   return (entry) => {
     const [level, message, fields] = entryOf(entry);

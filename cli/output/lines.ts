@@ -1,12 +1,13 @@
 import type { Delivery } from '../../alerts/outbox.js';
 import type { Attempt } from '../../common/attempt.js';
 import { formatDuration, SECOND } from '../../common/duration.js';
+import { percent, seconds } from '../../common/format.js';
 import { plainLine } from '../../common/plain-text.js';
 import { VERDICTS, type Verdict } from '../../common/verdict.js';
 import type { WatchStatus } from '../../scheduler/policy/status.js';
 import type { HistorySummary } from '../../scheduler/store/history-summary.js';
 import type { LogEntry } from '../../scheduler/store/logger.js';
-import { localTime, paint, percent, seconds, VERDICT_STYLE } from './format.js';
+import { localTime, paint, VERDICT_STYLE } from './format.js';
 
 const MESSAGE_COLUMN = 48;
 

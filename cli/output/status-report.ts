@@ -1,11 +1,12 @@
 import { formatDuration } from '../../common/duration.js';
+import { percent } from '../../common/format.js';
 import { plainLine } from '../../common/plain-text.js';
 import { describeSettings } from '../../common/settings/describe.js';
 import type { GeneralSettings } from '../../common/settings/schema.js';
 import type { VisionTally, VisionUsage } from '../../common/vision-usage.js';
 import type { WatchStatus } from '../../scheduler/policy/status.js';
 import type { HistorySummary } from '../../scheduler/store/history-summary.js';
-import { labelledRows, localTime, paint, percent, VERDICT_STYLE } from './format.js';
+import { labelledRows, localTime, paint, VERDICT_STYLE } from './format.js';
 import {
   activityLine,
   attemptLine,
@@ -34,7 +35,7 @@ export interface WatchProcess {
   statusUrl?: string;
 }
 
-export interface LoginView {
+export interface LoginReport {
   name: string;
   settings: GeneralSettings;
   runBy: WatchProcess | undefined;
@@ -46,7 +47,7 @@ export interface LoginView {
 }
 
 /** One login's status page, as lines of text. */
-export function statusReport(view: LoginView): string[] {
+export function statusReport(view: LoginReport): string[] {
   const { watch, runBy, settings, problem } = view;
   if (!watch) return [`No watch has run in ${settings.WATCH_DIR}. ${problem ?? 'Start one with "loginwatch watch".'}`];
   const { status, history } = watch;
@@ -75,8 +76,8 @@ export function statusReport(view: LoginView): string[] {
 }
 
 /** One line a login, worst first. */
-export function overviewReport(views: LoginView[]): string[] {
-  const rank = ({ watch, problem }: LoginView) => (problem ? -1 : WORST_FIRST.indexOf(watch?.status.verdict ?? null));
+export function overviewReport(views: LoginReport[]): string[] {
+  const rank = ({ watch, problem }: LoginReport) => (problem ? -1 : WORST_FIRST.indexOf(watch?.status.verdict ?? null));
   const width = Math.max(5, ...views.map(({ name }) => plainLine(name, 40).length));
   const row = (name: string, verdict: string, uptime: string, now: string) =>
     [plainLine(name, 40).padEnd(width), verdict, uptime.padStart(7), now].join('  ');
@@ -158,7 +159,7 @@ function deliveryLines(delivery: WatchStatus['outbox'][number]): string[] {
   return delivery.status === 'delivered' ? [sentence] : [paint('yellow', sentence), plainLine(textWithoutLink(alert))];
 }
 
-function visionLines({ vision, settings }: LoginView): string[] {
+function visionLines({ vision, settings }: LoginReport): string[] {
   if (!settings.VISION && vision.total.calls === 0) return [];
   const tokens = ({ inputTokens, outputTokens }: VisionTally) => `${inputTokens} tokens in, ${outputTokens} out`;
   return [
@@ -168,7 +169,7 @@ function visionLines({ vision, settings }: LoginView): string[] {
 }
 
 /** Only those that the user set. WATCH_DIR and HANDOFF_WAIT are among the variables whether they did or not. */
-function settingLines({ settings }: LoginView): string[] {
+function settingLines({ settings }: LoginReport): string[] {
   return describeSettings(settings)
     .filter(({ name }) => name in settings.variables && name !== 'WATCH_DIR' && name !== 'HANDOFF_WAIT')
     .map(({ name, value }) => plainLine(`${name}=${value}`));

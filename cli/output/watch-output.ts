@@ -6,7 +6,7 @@ import type { LogEntry, Logger } from '../../scheduler/store/logger.js';
 import { paint } from './format.js';
 import { activityLine, entryLines, overallActivityLine } from './lines.js';
 import { appendLog } from './log-file.js';
-import { openStdout, type Sink } from './stdout.js';
+import { openStdout, type TextWriter } from './stdout.js';
 
 const CLEAR_LINE = '\r\x1b[2K';
 // A line that wraps cannot be cleared, and a step's name may be wider than its length says.
@@ -39,7 +39,7 @@ export function fileOutput(file: string, onLines: (lines: string[]) => void): Ou
 }
 
 /** Lines that stay, and under them one that keeps changing. */
-function terminal(sink: Sink, options: { withSeconds: boolean }): Output {
+function terminal(sink: TextWriter, options: { withSeconds: boolean }): Output {
   let watches: WatchSet | undefined;
   let timer: NodeJS.Timeout | undefined;
   const clear = () => (watches ? CLEAR_LINE : '');

@@ -4,16 +4,16 @@ import { parseLocator } from '../../browser/locators/parse.js';
 import type { Recipe } from '../../browser/locators/recipe.js';
 import { stableLocator } from '../../browser/locators/stable.js';
 import { SECOND } from '../../common/duration.js';
-import { isUnstable, type Step } from './steps.js';
+import { isUnstable, type RecordedStep } from './steps.js';
 
 /** `humanCheck.pass()` takes the place of whatever is done in there. */
 const HUMAN_CHECK = /challenges\.cloudflare\.com|challenge-platform|cf-chl|turnstile|Cloudflare security/i;
 
 /** Records what the user does in `context`. Gives the function that ends the recording and gives its steps. */
-export async function capture(context: BrowserContext, onField: () => void): Promise<() => Promise<Step[]>> {
+export async function capture(context: BrowserContext, onField: () => void): Promise<() => Promise<RecordedStep[]>> {
   const pages: Page[] = [];
   context.on('page', (page) => pages.push(page));
-  const recorded: { action: RecordedAction; element: Promise<Pick<Step, 'target' | 'isPassword'>> }[] = [];
+  const recorded: { action: RecordedAction; element: Promise<Pick<RecordedStep, 'target' | 'isPassword'>> }[] = [];
   const stop = await startRecorder(context, (action) => {
     if (HUMAN_CHECK.test(action.selector)) return;
     const last = recorded.at(-1);
@@ -57,7 +57,7 @@ async function describe({
   page,
   locator,
   selector,
-}: RecordedAction): Promise<Pick<Step, 'target' | 'isPassword'>> {
+}: RecordedAction): Promise<Pick<RecordedStep, 'target' | 'isPassword'>> {
   const code = locator.toString();
   const described = { target: recipeOf(code, selector), isPassword: false };
   if (name === 'click') return described;

@@ -1,7 +1,7 @@
 import { recipeCode, type Recipe } from '../../browser/locators/recipe.js';
 
 /** One thing that the user did. */
-export interface Step {
+export interface RecordedStep {
   /** `type` is a text that was given one character at a time: see `keys`. */
   name: 'click' | 'check' | 'uncheck' | 'fill' | 'select' | 'press' | 'type';
   target: Recipe;
@@ -11,14 +11,14 @@ export interface Step {
   window: number;
   isPassword?: boolean;
   /** The steps that gave each character: clicks on a keypad, key presses, or one box each. */
-  keys?: Step[];
+  keys?: RecordedStep[];
 }
 
 /** Keys that do something on a page. The others only move about it or edit a field. */
 const ACTING_KEYS = ['Enter', 'Escape'];
 
 /** The steps that a flow needs, without a person's detours. */
-export function tidy(recorded: Step[]): Step[] {
+export function tidy(recorded: RecordedStep[]): RecordedStep[] {
   const acts = recorded.filter(
     ({ name, value }) => name !== 'press' || ACTING_KEYS.includes(value) || isCharacter(value),
   );
@@ -38,7 +38,7 @@ export function tidy(recorded: Step[]): Step[] {
   });
 }
 
-export function isSubmit({ name, value }: Step): boolean {
+export function isSubmit({ name, value }: RecordedStep): boolean {
   return name === 'click' || (name === 'press' && value === 'Enter');
 }
 
@@ -48,7 +48,7 @@ export function isUnstable(target: Recipe): boolean {
 }
 
 /** What the locator calls its element: a label, a name or an id. */
-export function labelOf({ target }: Step): string {
+export function labelOf({ target }: RecordedStep): string {
   const texts = target.flatMap(({ method, args: [first, options] }) =>
     method === 'getByRole'
       ? [options?.name]
@@ -59,8 +59,8 @@ export function labelOf({ target }: Step): string {
 }
 
 /** A flow that repeated a mistyped password would lock the account. */
-function withoutFailedTries(steps: Step[]): Step[] {
-  const isRetyped = (step: Step, index: number) =>
+function withoutFailedTries(steps: RecordedStep[]): RecordedStep[] {
+  const isRetyped = (step: RecordedStep, index: number) =>
     step.name === 'fill' &&
     step.isPassword &&
     steps.slice(index + 1).some((later) => later.name === 'fill' && placeOf(later) === placeOf(step));
@@ -71,7 +71,7 @@ function withoutFailedTries(steps: Step[]): Step[] {
   return steps.filter((step, index) => index < first || index > last || !isSubmit(step));
 }
 
-function withoutCorrections(steps: Step[]): Step[] {
+function withoutCorrections(steps: RecordedStep[]): RecordedStep[] {
   return steps.filter((step, index) => {
     if (step.name !== 'fill' && step.name !== 'select') return true;
     const later = steps.slice(index + 1);
@@ -83,8 +83,8 @@ function withoutCorrections(steps: Step[]): Step[] {
 }
 
 /** Written out one by one, these steps would spell a secret. */
-function joinCharacters(steps: Step[]): Step[] {
-  const runs: [Step, ...Step[]][] = [];
+function joinCharacters(steps: RecordedStep[]): RecordedStep[] {
+  const runs: [RecordedStep, ...RecordedStep[]][] = [];
   for (const step of steps) {
     const run = runs.at(-1);
     if (run?.[0].name === step.name && characterOf(run[0]) && characterOf(step)) run.push(step);
@@ -97,7 +97,7 @@ function joinCharacters(steps: Step[]): Step[] {
   });
 }
 
-function characterOf(step: Step): string {
+function characterOf(step: RecordedStep): string {
   const text = step.name === 'click' ? labelOf(step) : step.value;
   return isCharacter(text) ? text : '';
 }
@@ -106,6 +106,6 @@ function isCharacter(text: string): boolean {
   return /^\S$/u.test(text);
 }
 
-function placeOf({ window, target }: Step): string {
+function placeOf({ window, target }: RecordedStep): string {
   return `${window} ${recipeCode(target)}`;
 }

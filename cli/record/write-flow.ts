@@ -2,8 +2,8 @@ import { recipeCode, type Recipe } from '../../browser/locators/recipe.js';
 import type { Secrets } from '../../common/secrets.js';
 import type { Settings } from '../../common/settings/schema.js';
 import { secretsOf } from '../../common/settings/secret-values.js';
-import { isSubmit, isUnstable, labelOf, tidy, type Step } from './steps.js';
-import { PASSWORD, Values, type MissingValue } from './values.js';
+import { isSubmit, isUnstable, labelOf, tidy, type RecordedStep } from './steps.js';
+import { PASSWORD, TypedTexts, type MissingValue } from './typed-texts.js';
 
 export interface WrittenFlow {
   source: string;
@@ -17,7 +17,7 @@ const STRING_OR_PATTERN = /'(?:\\.|[^'\\])*'|\/(?:\\.|[^/\\])+\/[a-z]*/g;
 const SHORTEST_ECHO = 3;
 
 /** The flow that repeats a recording. */
-export function writeFlow(title: string, recorded: Step[], settings: Settings): WrittenFlow {
+export function writeFlow(title: string, recorded: RecordedStep[], settings: Settings): WrittenFlow {
   const steps = tidy(recorded);
   const writer = new FlowWriter(settings, steps);
   steps.forEach((step, index) => writer.add(step, steps[index + 1]));
@@ -28,20 +28,20 @@ class FlowWriter {
   readonly #lines = ['await loginPage.open();', ''];
   readonly #notes: string[] = [];
   readonly #settings: Settings;
-  readonly #values: Values;
+  readonly #values: TypedTexts;
   readonly #secrets: Secrets;
   /** Each text so far, with the code that gives it. */
   readonly #typed = new Map<string, string>();
   readonly #windows = new Set([0]);
   #hasUnsentText = false;
 
-  constructor(settings: Settings, steps: Step[]) {
+  constructor(settings: Settings, steps: RecordedStep[]) {
     this.#settings = settings;
-    this.#values = new Values(settings, steps);
+    this.#values = new TypedTexts(settings, steps);
     this.#secrets = secretsOf(settings);
   }
 
-  add(step: Step, next: Step | undefined): void {
+  add(step: RecordedStep, next: RecordedStep | undefined): void {
     const sendsText = this.#hasUnsentText && isSubmit(step);
     if (sendsText) this.#lines.push('await humanCheck.pass();');
     const popup = next && !this.#windows.has(next.window) ? windowName(next.window) : undefined;
@@ -84,7 +84,7 @@ class FlowWriter {
     return { source: source.join('\n'), missing: this.#values.missing, notes: this.#notes };
   }
 
-  #linesFor(step: Step): string[] {
+  #linesFor(step: RecordedStep): string[] {
     if (step.name === 'type') return this.#typeLines(step);
     const locator = this.#locator(step);
     if (step.name === 'fill') return [`await ${locator}.fill(${this.#expressionFor(step)});`];
@@ -92,7 +92,7 @@ class FlowWriter {
     return [`await ${locator}.${step.name}(${step.name === 'press' ? quote(step.value) : ''});`];
   }
 
-  #typeLines(step: Step): string[] {
+  #typeLines(step: RecordedStep): string[] {
     const { keys = [] } = step;
     if (this.#values.areLettersOfPassword(step)) {
       this.#notes.push(
@@ -114,14 +114,14 @@ class FlowWriter {
     return [`const ${name} = ${text};`, ...boxes];
   }
 
-  #expressionFor(step: Step): string {
+  #expressionFor(step: RecordedStep): string {
     const expression = this.#values.expressionFor(step);
     this.#typed.set(step.value, expression);
     if (step.value.length >= SHORTEST_ECHO) this.#secrets.add(step.value);
     return expression;
   }
 
-  #locator({ window, target }: Step): string {
+  #locator({ window, target }: RecordedStep): string {
     return this.#hideTyped(recipeCode(target)).replace(/^page/, windowName(window));
   }
 
@@ -145,7 +145,7 @@ class FlowWriter {
 const KEY = '{key}';
 
 /** The locator of a keypad's first key, for any key. */
-function anyKey(step: Step): Recipe {
+function anyKey(step: RecordedStep): Recipe {
   const frames = step.target.slice(0, step.target.findLastIndex(({ method }) => method === 'contentFrame') + 1);
   const byRole = step.target.findLast(({ method, args }) => method === 'getByRole' && args[1]?.name === labelOf(step));
   const key: Recipe[number] =

@@ -8,7 +8,7 @@ import { sameLogins } from '../logins.js';
 const LOCK = 'background';
 
 /** What a background watch tells the `watch --detach` that started it: its log so far, and then that it runs. */
-type Message = { lines: string[] } | { runningWithLog: string };
+type StarterMessage = { lines: string[] } | { runningWithLog: string };
 
 /** Starts the watch in a process with no terminal. Gives 0 once it runs, or its exit code if it ends first. */
 export function detach(invocation: Invocation): Promise<number> {
@@ -31,7 +31,7 @@ export function detach(invocation: Invocation): Promise<number> {
 
   return new Promise((resolve, reject) => {
     child.once('error', reject).once('close', (code) => resolve(code ?? EXIT.error));
-    child.on('message', (message: Message) => {
+    child.on('message', (message: StarterMessage) => {
       if ('lines' in message) {
         console.log(message.lines.join('\n'));
         return;
@@ -50,7 +50,7 @@ export function detach(invocation: Invocation): Promise<number> {
 }
 
 /** Does nothing unless `watch --detach` is waiting for this process. */
-export function tellStarter(message: Message): void {
+export function tellStarter(message: StarterMessage): void {
   if (process.connected) process.send?.(message, () => undefined);
 }
 

@@ -9,7 +9,7 @@ import { findMistyped } from './mistyped.js';
 import { networkWarnings, unpairedCertificate, withTidyPem } from './network-checks.js';
 import type { Problem } from './problems.js';
 import { isSettingName, SETTING_NAMES, settingsSchema, type GeneralSettings, type Values } from './schema.js';
-import { gatherVariables, type Source } from './variables.js';
+import { gatherVariables, type SettingsSource } from './variables.js';
 
 /** The settings whose values a problem may quote. Any other may hold a secret, if only by mistake. */
 const QUOTABLE = /^(WATCH_|HANDOFF_|LIVE_|VISION|BROWSER_(HEADLESS|STEALTH)|STATUS_PORT)/;
@@ -23,7 +23,7 @@ export interface Examination {
 }
 
 /** Reads the settings as far as they can be read, and finds every problem. */
-export function examineSettings(source: Source, purpose: 'login' | 'general'): Examination {
+export function examineSettings(source: SettingsSource, purpose: 'login' | 'general'): Examination {
   const gathered = gatherVariables(source);
   const { variables, fromFile, path } = gathered;
   const mistyped = findMistyped(gathered);

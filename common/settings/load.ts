@@ -2,10 +2,10 @@ import { UsageError } from '../usage-error.js';
 import { examineSettings, type Examination } from './examine.js';
 import { problemLines } from './problems.js';
 import type { GeneralSettings, Settings } from './schema.js';
-import { gatherVariables, type Source } from './variables.js';
+import { gatherVariables, type SettingsSource } from './variables.js';
 
 /** Throws one UsageError that lists every problem. */
-export function loadSettings(source: Source = {}): Settings {
+export function loadSettings(source: SettingsSource = {}): Settings {
   const examination = examineSettings(source, 'login');
   const { LOGIN_URL, LOGIN_PASSWORD = '' } = examination.settings;
   if (examination.problems.length > 0 || !LOGIN_URL) throw settingsError(examination);
@@ -13,14 +13,14 @@ export function loadSettings(source: Source = {}): Settings {
 }
 
 /** For a command that does not sign in. */
-export function loadGeneralSettings(source: Source = {}): GeneralSettings {
+export function loadGeneralSettings(source: SettingsSource = {}): GeneralSettings {
   const examination = examineSettings(source, 'general');
   if (examination.problems.length > 0) throw settingsError(examination);
   return examination.settings;
 }
 
 /** False only when no LOGIN_ setting exists at all, which is when the demo stands in. A line that cannot be read may be one. */
-export function hasLoginSettings(source: Source = {}): boolean {
+export function hasLoginSettings(source: SettingsSource = {}): boolean {
   const { variables, problems } = gatherVariables(source);
   return problems.length > 0 || Object.keys(variables).some((name) => /^LOGIN_/i.test(name));
 }

@@ -3,7 +3,7 @@ import { basename, join } from 'node:path';
 import { withScheme } from '../url.js';
 import { UsageError } from '../usage-error.js';
 import { whyUnreadable } from './text-file.js';
-import { DEFAULT_ENV_FILE, gatherVariables, type Source } from './variables.js';
+import { DEFAULT_ENV_FILE, gatherVariables, type SettingsSource } from './variables.js';
 
 /** Editors and macOS leave hidden files with the same ending. */
 const LOGIN_FILE = /^[^.].*\.env$/i;
@@ -16,13 +16,13 @@ export interface Login {
   /** In a folder: WATCH_NAME or the file's name, and no two are alike. Otherwise only a default, which may be empty. */
   name: string;
   /** For `loadSettings`, which throws if this login's settings are bad. */
-  source: Source;
+  source: SettingsSource;
   /** The env file, if there is one. */
   envFile?: string;
   inFolder: boolean;
 }
 
-export interface Choice {
+export interface LoginSelection {
   /** From --env: a file or a folder. */
   envFile?: string;
   /** From --only: a login's name, or its file's. */
@@ -35,7 +35,7 @@ export function isEnvFolder(path: string | undefined): path is string {
 }
 
 /** One login for an env file or none, and one for each NAME.env of a folder. Throws UsageError rather than give none. */
-export function listLogins(choice: Choice): [Login, ...Login[]] {
+export function listLogins(choice: LoginSelection): [Login, ...Login[]] {
   const { envFile, only, env } = choice;
   const all = isEnvFolder(envFile) ? loginsIn(envFile, env) : [soleLogin(choice)];
   const [first, ...others] = only === undefined ? all : pick(all, only);
@@ -49,7 +49,7 @@ export function listLogins(choice: Choice): [Login, ...Login[]] {
 }
 
 /** The settings of the process itself, such as its status page. */
-export function sharedSource({ envFile, env }: Choice): Source {
+export function sharedSource({ envFile, env }: LoginSelection): SettingsSource {
   return { env, envFile: isEnvFolder(envFile) ? (sharedFileIn(envFile) ?? false) : envFile };
 }
 
@@ -87,7 +87,7 @@ export function pick(logins: Login[], only: string): Login[] {
 }
 
 /** Its files are not read here unless --only asks, since one may be a pipe, which can be read only once. */
-function soleLogin({ envFile: given, only, env }: Choice): Login {
+function soleLogin({ envFile: given, only, env }: LoginSelection): Login {
   const envFile = given ?? sharedFileIn('');
   const source = { env, envFile: given };
   const named = only === undefined ? undefined : gatherVariables(source).variables.WATCH_NAME?.trim();

@@ -1,7 +1,7 @@
 import { distance } from 'fastest-levenshtein';
 import type { Problem } from './problems.js';
 import { NAMES_WITH_FILE, SETTING_NAMES } from './schema.js';
-import type { Gathered } from './variables.js';
+import type { GatheredVariables } from './variables.js';
 
 const KNOWN: string[] = [...SETTING_NAMES, ...NAMES_WITH_FILE.map((name) => `${name}_FILE`)];
 /** A slip in one of these means a wrong login or a lost alert. */
@@ -23,7 +23,7 @@ const SYNONYMS: [RegExp, string][] = [
  * An unknown name may be a flow's secret or another program's variable. So it is an error only when it is close
  * to a vital setting that is not set, and the environment's other variables are not remarked on at all.
  */
-export function findMistyped({ variables, fromFile }: Gathered): { problems: Problem[]; warnings: string[] } {
+export function findMistyped({ variables, fromFile }: GatheredVariables): { problems: Problem[]; warnings: string[] } {
   const problems: Problem[] = [];
   const warnings: string[] = [];
   for (const name of Object.keys(variables)) {

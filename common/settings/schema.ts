@@ -11,7 +11,7 @@ import {
   readCount,
   readDuration,
   reader,
-  readFields,
+  readLoginFields,
   readHeaders,
   readInterval,
   readTotpSecret,
@@ -59,7 +59,7 @@ export const settingsSchema = z.object({
   LOGIN_USERNAME_SELECTOR: text.optional(),
   LOGIN_PASSWORD_SELECTOR: text.optional(),
   LOGIN_SUBMIT_SELECTOR: text.optional(),
-  LOGIN_FIELDS: reader(readFields).default({}),
+  LOGIN_FIELDS: reader(readLoginFields).default({}),
   LOGIN_SIGN_OUT: flag.default(false),
   LOGIN_KEEP_COOKIES: cookieNames.default([]),
   LOGIN_HEADERS: reader(readHeaders).default({}),
@@ -81,7 +81,10 @@ export const settingsSchema = z.object({
   WATCH_PROBE_EVERY: reader(orOff((value) => readDuration(value, '30s, or off', 1))).default(30 * SECOND),
   WATCH_DIR: text.default('.loginwatch'),
   WATCH_KEEP_AWAKE: flag.optional(),
-  WATCH_NAME: text.regex(/^\P{Cc}{1,80}$/u, 'must be one line of at most 80 characters').optional(),
+  WATCH_NAME: text
+    .regex(/^\P{Cc}{1,80}$/u, 'must be one line of at most 80 characters')
+    .regex(/[^.]/, 'must have more than dots, since it is part of an address')
+    .optional(),
   WATCH_FLOW: text.optional(),
   WATCH_CONCURRENCY: reader((value) => readCount(value, 'must be a whole number from 1, such as 2', 1)).default(2),
   WATCH_SLOW: reader((value) => readDuration(value, '10s', 1)).optional(),

@@ -84,7 +84,7 @@ export function readHeaders(text: string): Record<string, string> {
 }
 
 /** By part of a label, or a locator: the text to type, the option to choose, or whether to tick. */
-export function readFields(text: string): Record<string, string | boolean> {
+export function readLoginFields(text: string): Record<string, string | boolean> {
   const value = z.union([z.string().regex(/^[^\r\n]*$/), z.boolean(), z.int().transform(String)]);
   const fields = parseJson(text, z.record(z.string().trim().min(1), value));
   if (fields) return fields;

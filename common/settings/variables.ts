@@ -10,7 +10,7 @@ export const DEFAULT_ENV_FILE = '.env';
 const CONVERT_TO_PEM =
   'convert it to PEM with "openssl x509 -inform der" (.cer, .der) or "openssl pkcs12 -nodes" (.p12, .pfx)';
 
-export interface Source {
+export interface SettingsSource {
   /** Default: process.env. */
   env?: NodeJS.ProcessEnv;
   /** Default: .env if it exists, and none in an attempt's child process, whose environment is complete. */
@@ -21,7 +21,7 @@ export interface Source {
   pinned?: Record<string, string>;
 }
 
-export interface Gathered {
+export interface GatheredVariables {
   /** The environment laid over the env file, with the settings' _FILE twins read. None is empty. */
   variables: Record<string, string>;
   /** The env file, if one was read. */
@@ -34,7 +34,12 @@ export interface Gathered {
   warnings: string[];
 }
 
-export function gatherVariables({ env = process.env, envFile, sharedFile, pinned = {} }: Source): Gathered {
+export function gatherVariables({
+  env = process.env,
+  envFile,
+  sharedFile,
+  pinned = {},
+}: SettingsSource): GatheredVariables {
   const path = envFile === false ? undefined : (envFile ?? defaultPath(env));
   const [own, shared] = [readEnvFile(path), readSharedFile(sharedFile)];
   const problems = [...shared.problems, ...own.problems];

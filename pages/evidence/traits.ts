@@ -3,7 +3,7 @@ import { controlsOf, oncePerSnapshot, type PageSnapshot } from '../../browser/sn
 import { SECOND } from '../../common/duration.js';
 import { findCodePrompt } from '../form/code.js';
 import { isPressable, isShown } from '../form/controls.js';
-import { findLogin } from '../form/login.js';
+import { findLoginForm } from '../form/login-form.js';
 import { words } from '../language/words.js';
 import type { Evidence } from './evidence.js';
 
@@ -59,14 +59,14 @@ export const offersSignIn = oncePerSnapshot((page): boolean => {
 
 /** Whether the page asks for the details. A lone password box beside a new sign-out control belongs to a signed-in page. */
 export function showsLoginForm({ page, before }: Pick<Evidence, 'page' | 'before'>): boolean {
-  const login = findLogin(page);
-  if (!login || (!login.password && findCodePrompt(page))) return false;
+  const form = findLoginForm(page);
+  if (!form || (!form.password && findCodePrompt(page))) return false;
   // A broad selector also matches the form that changes the password.
   const isNew = ({ kind, label, name, autocomplete }: Control) =>
     kind === 'password' && words.newOrAgain.in(label, name, autocomplete);
-  if (login.score < 0 && !login.username?.mark && login.frame.controls.filter(isShown).some(isNew)) return false;
+  if (form.score < 0 && !form.username?.mark && form.frame.controls.filter(isShown).some(isNew)) return false;
   return (
-    (!!login.username && !!login.password) ||
+    (!!form.username && !!form.password) ||
     showsSignOut(before) ||
     !signOutControls(page).some((each) => isShown(each) && !each.covered)
   );
@@ -93,15 +93,15 @@ export function isInTransit({ readyState, refresh = '' }: PageSnapshot): boolean
   return readyState === 'loading' || (/url/i.test(refresh) && parseFloat(refresh) <= 10);
 }
 
-type Stillness = Pick<Evidence, 'page' | 'quietMs' | 'unchangedMs'>;
+type PageActivity = Pick<Evidence, 'page' | 'quietMs' | 'unchangedMs'>;
 
 /** Still for long enough to act on what is there. Endless requests or an endless spinner only delay that. */
-export function isCalm({ page, quietMs, unchangedMs }: Stillness, ms: number): boolean {
+export function isCalm({ page, quietMs, unchangedMs }: PageActivity, ms: number): boolean {
   return unchangedMs >= ms + 4 * SECOND || (Math.min(quietMs, unchangedMs) >= ms && !isBusy(page));
 }
 
 /** So still that no form will come. A timer gives no sign that it is running, so a page with scripts gets longer. */
-export function hasSettled({ page, quietMs, unchangedMs }: Stillness): boolean {
+export function hasSettled({ page, quietMs, unchangedMs }: PageActivity): boolean {
   const stillMs = Math.min(quietMs, unchangedMs);
   if (!page.frames[0]?.scripted) return stillMs >= SECOND;
   if (page.readyState !== 'complete' && unchangedMs < 40 * SECOND) return false;

@@ -28,7 +28,7 @@ export interface Widget {
 
 /** `pressed` lasts from the click on the form's button until the page sends something. */
 export type Phase = 'unsent' | 'pressed' | 'sent';
-export type Problem = 'puzzle' | 'failed' | 'not-loaded' | 'not-passed' | 'expired';
+export type WidgetProblem = 'puzzle' | 'failed' | 'not-loaded' | 'not-passed' | 'expired';
 
 const ORDER = [
   'puzzle',
@@ -49,7 +49,7 @@ const ORDER = [
 export type WidgetState = (typeof ORDER)[number];
 
 /** How long each state may last, and why it is given up then. One with no `problem` lets the flow go on afterwards. */
-export const STATES: Record<WidgetState, { patienceMs: number; problem?: Problem }> = {
+export const STATES: Record<WidgetState, { patienceMs: number; problem?: WidgetProblem }> = {
   puzzle: { patienceMs: 0, problem: 'puzzle' },
   failed: { patienceMs: 0, problem: 'failed' },
   'script-failed': { patienceMs: 0, problem: 'not-loaded' },

@@ -7,7 +7,7 @@ import type { LoginAttempt } from '../attempt.js';
 import { includesText } from '../language/words.js';
 import { isShown } from './controls.js';
 import { givenValue, nameOf } from './further-fields.js';
-import type { Login } from './login.js';
+import type { LoginForm } from './login-form.js';
 import { insecureLogin, NOT_A_PASSWORD_BOX, unsupported, USERNAME_NEEDED } from './problems.js';
 
 type Detail = 'username' | 'password' | 'code';
@@ -30,23 +30,23 @@ export class FormFiller {
    * Undefined when the form has gone, has sent itself or does not take the text. A one-time code is typed only
    * `withCode`, just before sending, so that a long human check cannot outlast it.
    */
-  async fill(first: Login | undefined, withCode = false): Promise<Login | undefined> {
+  async fill(first: LoginForm | undefined, withCode = false): Promise<LoginForm | undefined> {
     const attempt = this.#attempt;
     let usernameTries = 0;
-    let login = first;
-    if (login && (await this.fillGiven(login.others))) login = await attempt.login();
-    for (let round = 0; login && round < MOST_ROUNDS && !attempt.submission.isUnderWay; round++) {
-      const detail = this.#missing(login, usernameTries, withCode);
-      if (!detail) return login;
+    let form = first;
+    if (form && (await this.fillGiven(form.others))) form = await attempt.loginForm();
+    for (let round = 0; form && round < MOST_ROUNDS && !attempt.submission.isUnderWay; round++) {
+      const detail = this.#missing(form, usernameTries, withCode);
+      if (!detail) return form;
       if (detail === 'username') usernameTries++;
       // Before it is typed, because the page's scripts can send it at once.
-      if (detail === 'password') this.checkSecure(login);
-      const typed = await this.#type(login, detail);
-      login = await attempt.login();
+      if (detail === 'password') this.checkSecure(form);
+      const typed = await this.#type(form, detail);
+      form = await attempt.loginForm();
       if (typed) this.#typed.add(detail);
-      else if (login?.[detail]?.covered) return undefined;
-      else if (detail === 'password' && login?.password?.kind === 'text') attempt.fail(NOT_A_PASSWORD_BOX);
-      else if (detail === 'password' && login?.password?.readOnly) {
+      else if (form?.[detail]?.covered) return undefined;
+      else if (detail === 'password' && form?.password?.kind === 'text') attempt.fail(NOT_A_PASSWORD_BOX);
+      else if (detail === 'password' && form?.password?.readOnly) {
         attempt.fail(unsupported('The password box is read-only, as it is with an on-screen keyboard'));
       }
     }
@@ -65,10 +65,10 @@ export class FormFiller {
   }
 
   /** For a button that waits for a printable key, or for a field to be left. The value then replaces that key. */
-  async retype(login: Login): Promise<void> {
+  async retype(form: LoginForm): Promise<void> {
     const attempt = this.#attempt;
     for (const detail of ['username', 'password'] as const) {
-      const field = login[detail];
+      const field = form[detail];
       if (!field || field.readOnly || field.disabled || !this.#typed.has(detail) || attempt.submission.isUnderWay)
         continue;
       const [input, options] = [locate(field), attempt.actionOptions()];
@@ -82,14 +82,14 @@ export class FormFiller {
   }
 
   /** Ends the attempt if LOGIN_URL is HTTPS, and the page, a frame or the form's action is not. */
-  checkSecure({ frame: { url }, frame, password, submit }: Login): void {
+  checkSecure({ frame: { url }, frame, password, submit }: LoginForm): void {
     const addresses = [url, password?.action, submit?.action];
     for (let holder = frameOf(frame).parentFrame(); holder; holder = holder.parentFrame()) addresses.push(holder.url());
     const plain = addresses.find((address) => address?.startsWith('http:'));
     if (plain && this.#attempt.settings.LOGIN_URL.startsWith('https:')) this.#attempt.fail(insecureLogin(plain));
   }
 
-  #missing({ username, password, code }: Login, usernameTries: number, withCode: boolean): Detail | undefined {
+  #missing({ username, password, code }: LoginForm, usernameTries: number, withCode: boolean): Detail | undefined {
     const [account, { settings }] = [this.#account, this.#attempt];
     if (username && !account.username && !username.value) this.#attempt.fail(USERNAME_NEEDED);
     const hasName = (box: Control) =>
@@ -110,7 +110,7 @@ export class FormFiller {
    * Focuses a field, and types once a second look shows that it has the focus and is the right kind of box: focus may
    * swap a box or unlock it, and a dialog may take the focus away. False when nothing was typed.
    */
-  async #type(first: Login, detail: Detail): Promise<boolean> {
+  async #type(first: LoginForm, detail: Detail): Promise<boolean> {
     const attempt = this.#attempt;
     let field = first[detail];
     for (const approach of ['focus', 'click', 'focus', 'give up']) {
@@ -123,7 +123,7 @@ export class FormFiller {
       const [input, options] = [locate(field), attempt.actionOptions()];
       // Forced, because a floating label may lie on the field.
       await tryAction(() => (approach === 'click' ? input.click({ ...options, force: true }) : input.focus(options)));
-      field = (await attempt.login())?.[detail];
+      field = (await attempt.loginForm())?.[detail];
     }
     return false;
   }

@@ -3,7 +3,7 @@ import { controlsOf, type PageSnapshot } from '../../browser/snapshot.js';
 import type { GeneralSettings } from '../../common/settings/schema.js';
 import { includesText, words } from '../language/words.js';
 import { distance, GIVEN, isField, isGiven, isRobotBox } from './controls.js';
-import type { Login } from './login.js';
+import type { LoginForm } from './login-form.js';
 import { isLocator } from './selectors.js';
 
 // The fields of a login form besides the username, the password and the code.
@@ -34,7 +34,7 @@ export function givenValue({ mark = '' }: Control, given: GivenFields): string |
 }
 
 /** Those that a person could fill in. Of a group of radio buttons, one stands for all. */
-export function furtherFields({ others, frame }: Login): Control[] {
+export function furtherFields({ others, frame }: LoginForm): Control[] {
   const usable = others.filter(
     (each) => !each.disabled && !each.readOnly && !isRobotBox(each, frame) && !words.decoy.in(each.label, each.name),
   );
@@ -46,20 +46,20 @@ export function furtherFields({ others, frame }: Login): Control[] {
 }
 
 /** Those with no value, on the page or in LOGIN_FIELDS, that the site might want. */
-export function emptyFields(login: Login): Control[] {
+export function emptyFields(form: LoginForm): Control[] {
   const isEmpty = ({ type, kind, checked, value }: Control) =>
     kind === 'checkbox' || type === 'radio' ? !checked : !value;
   const isChoice = ({ label, name, required }: Control) =>
     !required && (words.optional.in(label) || words.remember.in(label, name) || words.aside.in(label));
-  return furtherFields(login).filter((each) => isEmpty(each) && !isGiven(each) && !isChoice(each));
+  return furtherFields(form).filter((each) => isEmpty(each) && !isGiven(each) && !isChoice(each));
 }
 
 /** Sending the password while such a field is empty could only get it refused. */
-export function isNeeded(field: Control, login: Login): boolean {
-  return !!field.required || field.kind === 'password' || isPictureCaptcha(field, login);
+export function isNeeded(field: Control, form: LoginForm): boolean {
+  return !!field.required || field.kind === 'password' || isPictureCaptcha(field, form);
 }
 
-export function isPictureCaptcha(field: Control, { frame: { controls }, password, username }: Login): boolean {
+export function isPictureCaptcha(field: Control, { frame: { controls }, password, username }: LoginForm): boolean {
   if (field.kind !== 'text') return false;
   if (words.captcha.in(field.label, field.names)) return true;
   // In any language: a small picture beside a box, both after the details, where no logo stands.

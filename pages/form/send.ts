@@ -6,14 +6,14 @@ import { until } from '../../common/wait.js';
 import type { LoginAttempt } from '../attempt.js';
 import { findCodePrompt } from './code.js';
 import type { FormFiller } from './fill.js';
-import { asksForPassword, type Login } from './login.js';
+import { asksForPassword, type LoginForm } from './login-form.js';
 
 const SCRIPTS_MS = 15 * SECOND;
 const REQUESTS_MS = 1.5 * SECOND;
 const SELF_SENDING_MS = SECOND;
 
 /** Presses the form's button once, or Enter, without waiting for the answer. Does nothing if the form is not ready. */
-export async function sendForm(attempt: LoginAttempt, filler: FormFiller, first: Login): Promise<void> {
+export async function sendForm(attempt: LoginAttempt, filler: FormFiller, first: LoginForm): Promise<void> {
   const { deadline, network, submission } = attempt;
   // A script that is still on its way may be the one that handles the button.
   const isLoading = attempt.latest?.readyState !== 'complete';
@@ -24,22 +24,22 @@ export async function sendForm(attempt: LoginAttempt, filler: FormFiller, first:
     !!submit && !submit.covered && (await tryAction(() => locate(submit).hover(attempt.actionOptions(3 * SECOND))));
 
   // Last, so that as little as possible can happen between this look and the press.
-  const login = await filler.fill(await attempt.login(), true);
-  const field = login && (asksForPassword(login) ? login.password : login.username);
-  if (!login || !field || login.submit?.disabled || (login.submit?.covered && !submit?.covered)) return;
-  if (asksForPassword(login) !== asksForPassword(first)) return;
+  const form = await filler.fill(await attempt.loginForm(), true);
+  const field = form && (asksForPassword(form) ? form.password : form.username);
+  if (!form || !field || form.submit?.disabled || (form.submit?.covered && !submit?.covered)) return;
+  if (asksForPassword(form) !== asksForPassword(first)) return;
 
-  const isPassword = asksForPassword(login);
-  if (isPassword) filler.checkSecure(login);
-  else attempt.progress.tried.push(usernameSentTo(login));
+  const isPassword = asksForPassword(form);
+  if (isPassword) filler.checkSecure(form);
+  else attempt.progress.tried.push(usernameSentTo(form));
   attempt.noteSending(isPassword ? 'password' : 'username');
-  if (await press(attempt, login.submit ?? field, inReach)) return;
+  if (await press(attempt, form.submit ?? field, inReach)) return;
   // A wall that arrives at the last moment keeps the click from the button.
-  if (isPassword && !submission.hasLeft() && (await attempt.login())?.submit?.covered) submission.takeBackPress();
+  if (isPassword && !submission.hasLeft() && (await attempt.loginForm())?.submit?.covered) submission.takeBackPress();
 }
 
 /** An identity provider may ask for the username again. The same site asking again has refused it. */
-export function usernameSentTo({ frame }: Login): string {
+export function usernameSentTo({ frame }: LoginForm): string {
   return `sent the username to ${new URL(frame.url).origin}`;
 }
 

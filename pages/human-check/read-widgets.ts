@@ -10,7 +10,7 @@ export interface DocumentWidgets {
 
 export type WidgetAct = 'reveal' | 'renew';
 
-interface Order {
+interface ReadOptions {
   /** The widgets' iframes. The page cannot find them itself in their closed shadow roots. */
   iframes: Node[];
   /** Also scroll to each widget that has no token, or ask for a new token for each expired one. */
@@ -24,7 +24,7 @@ type TurnstileApi = Partial<
 >;
 
 /** Runs in the page, so it uses nothing outside itself. */
-export function readWidgets({ iframes, act, isClearing }: Order): DocumentWidgets {
+export function readWidgets({ iframes, act, isClearing }: ReadOptions): DocumentWidgets {
   const CONTAINER = '.cf-turnstile[data-sitekey]';
   const FIELD = '[name="cf-turnstile-response"]';
   const TYPED = 'input:is(:not([type]), [type=text], [type=email], [type=tel], [type=password])';

@@ -39,13 +39,13 @@ const MEANINGS = {
 } as const satisfies Record<MessageKind, string>;
 export type Meaning = (typeof MEANINGS)[MessageKind];
 
-export interface Message {
+export interface MessageMeaning {
   kind: MessageKind;
   /** How long the site asks the user to wait. */
   waitMs?: number;
 }
 
-export const readMessage = cached((text): Readonly<Message> | undefined => {
+export const readMessage = cached((text): Readonly<MessageMeaning> | undefined => {
   const sentences = sentencesOf(text);
   const says = (what: keyof typeof SAYS) => sentences.some((each) => SAYS[what].some((rule) => each.fits(rule)));
   const named = namedWait(sentences);

@@ -1,5 +1,5 @@
 import type { Concept } from './lists.js';
-import type { Rule } from './sentence.js';
+import type { WordRule } from './sentence.js';
 
 // How words combine, in any language. A rule with one part is a list of phrases that say it alone.
 
@@ -83,10 +83,10 @@ export const SAYS = {
     { all: ['secondFactor', ['must', 'enter']] },
     { all: ['authenticator', 'enter'] },
   ],
-} satisfies Record<string, Rule[]>;
+} satisfies Record<string, WordRule[]>;
 
 /** Concepts that are also said by a combination of words, besides their own phrases. */
-export const COMBINED: Partial<Record<Concept, Rule[]>> = {
+export const COMBINED: Partial<Record<Concept, WordRule[]>> = {
   demand: [
     { all: ['expired', 'password'], within: 30, unlessInClause: ['expiring', 'hedge', 'link', 'codeWord'] },
     { all: ['must', 'renew', 'profile'], within: 50, unless: ['hedge'] },

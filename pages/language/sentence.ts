@@ -4,7 +4,7 @@ import { Searchable, type Match } from './matcher.js';
 import { normalise } from './normalise.js';
 
 /** Words of one language that say something together. */
-export interface Rule {
+export interface WordRule {
   /** Each must be near the first. An inner list gives choices. Put the rarest first: the rest is looked up only then. */
   all: [ListName, ...(ListName | ListName[])[]];
   /** The most characters between the first and each other. */
@@ -44,7 +44,7 @@ export class Sentence extends Searchable {
     this.#asks = /[?？؟]$/.test(sentence);
   }
 
-  fits({ all: [first, ...others], within = NEAR, unless = [], unlessInClause = [], notAsked }: Rule): boolean {
+  fits({ all: [first, ...others], within = NEAR, unless = [], unlessInClause = [], notAsked }: WordRule): boolean {
     if (notAsked && this.#asks) return false;
     return this.find(first).some((anchor) => {
       const alike = (name: ListName) => this.find(name).filter(({ language }) => language === anchor.language);

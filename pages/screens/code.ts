@@ -2,10 +2,10 @@ import { outcome, type Reason } from '../../common/verdict.js';
 import { andSays, quote, verdictOfLines } from '../evidence/messages.js';
 import { isBrief, newLines, showsSignOut } from '../evidence/traits.js';
 import { findCodePrompt } from '../form/code.js';
-import { findLogin } from '../form/login.js';
+import { findLoginForm } from '../form/login-form.js';
 import { sendCode } from '../form/send.js';
 import { words } from '../language/words.js';
-import { failure, HOLD, type Means, type Rule, type Screen } from './screen.js';
+import { failure, HOLD, type ActionTools, type Rule, type Screen } from './screen.js';
 
 /** The page asks for a code, a link or a tap on a phone: after the password, or instead of it. */
 export const codePrompt: Rule = (evidence) => {
@@ -40,8 +40,8 @@ export const codePrompt: Rule = (evidence) => {
     words.secondFactor.in(headline) ||
     words.sentToUser.in(headline) ||
     (!showsSignOut(page) && !words.accountArea.in(headline));
-  const isSpent = !afterPassword && !findLogin(page)?.password;
-  if (!prompt && !((isSpent || !findLogin(page)) && isBrief(page) && isAboutIt)) return undefined;
+  const isSpent = !afterPassword && !findLoginForm(page)?.password;
+  if (!prompt && !((isSpent || !findLoginForm(page)) && isBrief(page) && isAboutIt)) return undefined;
 
   const sent = fresh.find((line) => words.sentToUser.in(line));
   const fromApp = !!prompt && words.authenticator.in(...fresh);
@@ -58,7 +58,7 @@ export const codePrompt: Rule = (evidence) => {
       'The site asks for a one-time code. Set LOGIN_TOTP_SECRET if it comes from an authenticator app',
       HOLD.moment,
     );
-    const run = async ({ attempt, account }: Means) => sendCode(attempt, prompt.boxes, await account.code());
+    const run = async ({ attempt, account }: ActionTools) => sendCode(attempt, prompt.boxes, await account.code());
     return settings.hasCodes ? { ...needed, holdMs: HOLD.none, action: { name: 'send the code', run } } : needed;
   }
   const asked = fresh.find((line) => words.secondFactor.in(line));

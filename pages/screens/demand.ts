@@ -4,7 +4,7 @@ import { linesOfAnswer, quote, verdictOfLines } from '../evidence/messages.js';
 import { asksOneQuestion, foregroundOf, MANY_WAYS_ON, waysOn, type Foreground } from '../evidence/question.js';
 import { originOf } from '../evidence/requests.js';
 import { isBrief, showsLoginForm, showsSignOut } from '../evidence/traits.js';
-import { findLogin } from '../form/login.js';
+import { findLoginForm } from '../form/login-form.js';
 import { readMessage } from '../language/meaning.js';
 import { words } from '../language/words.js';
 import { HOLD, type Rule, type Screen } from './screen.js';
@@ -53,9 +53,9 @@ function otherSecret(
   { fields }: Foreground,
 ): 'new password' | 'PIN' | undefined {
   const masked = fields.filter(({ kind }) => kind === 'password');
-  const login = findLogin(page);
-  const sent = before && findLogin(before);
-  if (!submitted || masked.length === 0 || (login?.username && login.password)) return undefined;
+  const form = findLoginForm(page);
+  const sent = before && findLoginForm(before);
+  if (!submitted || masked.length === 0 || (form?.username && form.password)) return undefined;
   if (waysOn(page, before) >= (showsSignOut(page) ? 1 : MANY_WAYS_ON)) return undefined;
   const isAgain = masked.some(
     ({ name, label }) => (!!name && name === sent?.password?.name) || label === sent?.password?.label,

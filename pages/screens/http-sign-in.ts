@@ -1,7 +1,7 @@
 import { outcome } from '../../common/verdict.js';
 import { originOf } from '../evidence/requests.js';
 import { unsupported } from '../form/problems.js';
-import { failure, HOLD, timesTried, type Means, type Rule } from './screen.js';
+import { failure, HOLD, timesTried, type ActionTools, type Rule } from './screen.js';
 
 export const HTTP_SIGN_IN = 'answer the HTTP challenge';
 
@@ -15,7 +15,7 @@ export const httpSignIn: Rule = (evidence) => {
     const what = `${origin} asks for HTTP Basic credentials, which go only to the origin of LOGIN_URL`;
     return failure(unsupported(what, 'If they belong there, make it LOGIN_URL.'));
   }
-  const run = async ({ attempt, guards, account }: Means) => {
+  const run = async ({ attempt, guards, account }: ActionTools) => {
     attempt.submission.expectPassword(account.password);
     attempt.noteSending('password');
     guards.answerOneChallenge(origin, account);

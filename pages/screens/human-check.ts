@@ -7,9 +7,9 @@ import type { Evidence } from '../evidence/evidence.js';
 import { isChallenge, requestFailure } from '../evidence/requests.js';
 import { hasSignOut, isBrief, showsLoginForm } from '../evidence/traits.js';
 import { isRobotBox, isShown } from '../form/controls.js';
-import { findLogin } from '../form/login.js';
-import { isOver, mostPressing, STATES, type Phase, type Problem } from '../evidence/widget.js';
-import { HOLD, timesTried, type Means, type Rule, type Screen } from './screen.js';
+import { findLoginForm } from '../form/login-form.js';
+import { isOver, mostPressing, STATES, type Phase, type WidgetProblem } from '../evidence/widget.js';
+import { HOLD, timesTried, type ActionTools, type Rule, type Screen } from './screen.js';
 
 // At a human check loginwatch waits, clicks the checkbox once, and otherwise asks its user.
 
@@ -29,7 +29,7 @@ export const challengePage: Rule = (evidence) => {
 /** A widget that stands before a form is sent, or between its button and its request. */
 export const widget: Rule = (evidence) => {
   const { page, step, request, landing, submitted } = evidence;
-  const hasGoneOn = step === 'username' && !!(request ?? findLogin(page)?.password);
+  const hasGoneOn = step === 'username' && !!(request ?? findLoginForm(page)?.password);
   if ((!step && !submitted) || hasGoneOn) return widgetScreen(evidence, 'unsent', 'widget');
   if (isChallenge(request)) {
     // The page may answer a challenged request with a widget, and then send the request again.
@@ -49,10 +49,10 @@ export const widget: Rule = (evidence) => {
 /** A site's own "I'm not a robot" box. */
 export const robotBox: Rule = (evidence) => {
   const { page, tried, calls } = evidence;
-  const login = findLogin(page);
-  const frame = login?.frame ?? page.frames[0];
+  const form = findLoginForm(page);
+  const frame = form?.frame ?? page.frames[0];
   const isOurs = (each: Control) =>
-    !login || each.form === undefined || each.form === (login.password ?? login.username)?.form;
+    !form || each.form === undefined || each.form === (form.password ?? form.username)?.form;
   const box = frame?.controls.find((each) => each.visibility !== 'hidden' && isRobotBox(each, frame) && isOurs(each));
   const ticked = tried.findLast((name) => name.startsWith(TICK));
   if (!frame || tried.includes(`${TICK}: passed`)) return undefined;
@@ -62,7 +62,7 @@ export const robotBox: Rule = (evidence) => {
   );
   if (!ticked) {
     if (!box || box.checked) return undefined;
-    const click = ({ attempt }: Means) =>
+    const click = ({ attempt }: ActionTools) =>
       tryAction(() =>
         locate(box)
           .click({ ...attempt.actionOptions(), force: !isShown(box) })
@@ -74,7 +74,7 @@ export const robotBox: Rule = (evidence) => {
       action: { name: `${TICK} with ${filledIn(frame)} hidden values`, run: click },
     };
   }
-  if (!box && !login) return undefined;
+  if (!box && !form) return undefined;
 
   const broken = calls.map((call) => requestFailure(call, [])).find((each) => each?.verdict === 'down');
   // Its proof goes into a hidden field, often some time after the tick shows.
@@ -132,7 +132,7 @@ function widgetScreen(evidence: Evidence, phase: Phase, where: 'page' | 'widget'
     };
   }
   if (state !== 'checkbox' || clicked) return screen;
-  const run = async ({ attempt }: Means) => {
+  const run = async ({ attempt }: ActionTools) => {
     // A click that never reached the box is no click.
     if (!(await attempt.challenges.click(attempt.actionOptions().timeout))) attempt.progress.tried.pop();
   };
@@ -143,7 +143,7 @@ function checkScreen(verdict: Outcome, holdMs: number, byHand = true): Screen {
   return { kind: 'human-check', outcome: verdict, holdMs, handOff: byHand ? 'check' : undefined };
 }
 
-function challenged(where: 'page' | 'widget', problem: Problem, detail?: string, clicked = false): Outcome {
+function challenged(where: 'page' | 'widget', problem: WidgetProblem, detail?: string, clicked = false): Outcome {
   if (problem === 'puzzle')
     return outcome('challenged', 'captcha', `The site shows ${detail ?? 'a captcha'}, which only a person may answer`);
   const what = {

@@ -6,13 +6,13 @@ import { isCalm } from '../evidence/traits.js';
 import { isEntry, isGiven, isSearch, isShown } from '../form/controls.js';
 import { emptyFields, isNeeded, isPictureCaptcha, nameOf } from '../form/further-fields.js';
 import { groupAround } from '../form/groups.js';
-import { asksForPassword, findLogin, findPasswordlessLogin, type Login } from '../form/login.js';
+import { asksForPassword, findLoginForm, findPasswordlessForm, type LoginForm } from '../form/login-form.js';
 import { fieldsNeeded } from '../form/problems.js';
 import { sendForm, usernameSentTo } from '../form/send.js';
 import { words } from '../language/words.js';
 import { askFallback } from './no-form.js';
 import { overlay } from './overlay.js';
-import { failure, HOLD, nameFor, reactsTo, timesTried, type Means, type Rule, type Screen } from './screen.js';
+import { failure, HOLD, nameFor, reactsTo, timesTried, type ActionTools, type Rule, type Screen } from './screen.js';
 
 const MOST_TRIES = 4;
 /** What the user pointed at may render later than a form that detection would take. */
@@ -26,19 +26,19 @@ const DISABLED = outcome(
 
 /** A form that has yet to be filled in. */
 export const emptyForm: Rule = (evidence) => {
-  const login = formToSend(evidence);
-  if (!login) return undefined;
-  const isCovered = [login.username, login.password, login.submit].some((each) => each?.covered);
+  const form = formToSend(evidence);
+  if (!form) return undefined;
+  const isCovered = [form.username, form.password, form.submit].some((each) => each?.covered);
   const cover = overlay(evidence, isCovered ? 'in the way' : 'aside');
   if (cover ?? isFilled(evidence)) return cover;
-  if (awaitsSelector(login, evidence)) return formScreen(HOLD.toTheEnd);
+  if (awaitsSelector(form, evidence)) return formScreen(HOLD.toTheEnd);
 
-  const name = `fill ${keyOf(login)}`;
+  const name = `fill ${keyOf(form)}`;
   if (timesTried(evidence, name) >= MOST_TRIES) return failure(NOT_USABLE);
   return (
-    lackingControl(login, evidence) ??
+    lackingControl(form, evidence) ??
     formScreen(HOLD.none, name, async ({ attempt, filler }) => {
-      const filled = await filler.fill(login);
+      const filled = await filler.fill(form);
       if (filled) attempt.progress.tried.push(`filled ${keyOf(filled)}`);
     })
   );
@@ -46,13 +46,13 @@ export const emptyForm: Rule = (evidence) => {
 
 /** A form that is filled in, and whose human check is over. It is sent only with all that it needs. */
 export const filledForm: Rule = (evidence) => {
-  const login = formToSend(evidence);
-  if (!login) return undefined;
-  const empty = emptyFields(login);
-  const needed = empty.filter((field) => isNeeded(field, login));
-  if (needed.length > 0) return fieldScreen(needed, login, HOLD.moment);
-  if (login.code?.required && !login.code.value && !evidence.settings.hasCodes) {
-    const message = `The form also asks for "${nameOf(login.code)}", so the password was not sent`;
+  const form = formToSend(evidence);
+  if (!form) return undefined;
+  const empty = emptyFields(form);
+  const needed = empty.filter((field) => isNeeded(field, form));
+  if (needed.length > 0) return fieldScreen(needed, form, HOLD.moment);
+  if (form.code?.required && !form.code.value && !evidence.settings.hasCodes) {
+    const message = `The form also asks for "${nameOf(form.code)}", so the password was not sent`;
     return failure(
       outcome('challenged', 'field-needed', message, {
         cure: 'Set LOGIN_TOTP_SECRET to the key of your authenticator app.',
@@ -60,21 +60,21 @@ export const filledForm: Rule = (evidence) => {
     );
   }
 
-  const key = keyOf(login);
-  if (login.submit?.disabled) {
+  const key = keyOf(form);
+  if (form.submit?.disabled) {
     if (!timesTried(evidence, `retype ${key}`)) {
       return formScreen(HOLD.none, `retype ${key}`, async ({ filler }) =>
-        filler.retype((await filler.fill(login, true)) ?? login),
+        filler.retype((await filler.fill(form, true)) ?? form),
       );
     }
     // A human check that is slow to appear may be what holds the button.
-    return empty.length > 0 ? fieldScreen(empty, login, HOLD.patient) : failure(DISABLED, 2 * HOLD.patient);
+    return empty.length > 0 ? fieldScreen(empty, form, HOLD.patient) : failure(DISABLED, 2 * HOLD.patient);
   }
   if (timesTried(evidence, `send ${key}`) >= MOST_TRIES) return failure(NOT_USABLE);
   // "Sign in" under a lone box may mean that the password box is still on its way.
-  const mayGrow = !asksForPassword(login) && !words.continue.in(login.submit?.label);
+  const mayGrow = !asksForPassword(form) && !words.continue.in(form.submit?.label);
   return formScreen(mayGrow ? SECOND : HOLD.none, `send ${key}`, ({ attempt, filler }) =>
-    sendForm(attempt, filler, login),
+    sendForm(attempt, filler, form),
   );
 };
 
@@ -82,7 +82,7 @@ export const filledForm: Rule = (evidence) => {
 export const givenForm: Rule = (evidence) => {
   const frame = evidence.page.frames.find(({ controls }) => controls.some((each) => isGiven(each) && isShown(each)));
   const anchor = frame?.controls.find((each) => isGiven(each) && isShown(each));
-  if (!frame || !anchor || findLogin(evidence.page)) return undefined;
+  if (!frame || !anchor || findLoginForm(evidence.page)) return undefined;
   const { fields, submit = anchor } = groupAround(anchor, frame);
   const name = nameFor('send', anchor);
   if (timesTried(evidence, name) || fields.some((each) => isEntry(each) && !isGiven(each))) return undefined;
@@ -94,52 +94,52 @@ export const givenForm: Rule = (evidence) => {
 
 /** Whether the form on show has had the details typed into it. */
 export function isFilled(evidence: Evidence): boolean {
-  const login = formToSend(evidence);
-  return !!login && evidence.tried.includes(`filled ${keyOf(login)}`);
+  const form = formToSend(evidence);
+  return !!form && evidence.tried.includes(`filled ${keyOf(form)}`);
 }
 
-export function formToSend({ page, tried, settings }: Evidence): Login | undefined {
-  const login = settings.passwordless ? findPasswordlessLogin(page) : findLogin(page);
-  if (!login || asksForPassword(login)) return login;
-  return login.username && !login.username.disabled && !tried.includes(usernameSentTo(login)) ? login : undefined;
+export function formToSend({ page, tried, settings }: Evidence): LoginForm | undefined {
+  const form = settings.passwordless ? findPasswordlessForm(page) : findLoginForm(page);
+  if (!form || asksForPassword(form)) return form;
+  return form.username && !form.username.disabled && !tried.includes(usernameSentTo(form)) ? form : undefined;
 }
 
-function awaitsSelector(login: Login, evidence: Evidence): boolean {
+function awaitsSelector(form: LoginForm, evidence: Evidence): boolean {
   const expected = evidence.settings.selectors.filter((role) =>
-    role === 'password' ? !!login.password : role === 'username' && !evidence.step,
+    role === 'password' ? !!form.password : role === 'username' && !evidence.step,
   );
-  return expected.length > 0 && !expected.some((role) => login[role]?.mark) && !isCalm(evidence, SELECTOR_GRACE_MS);
+  return expected.length > 0 && !expected.some((role) => form[role]?.mark) && !isCalm(evidence, SELECTOR_GRACE_MS);
 }
 
 /** The form may well be whole without a username box or a button, so the fallback is asked only once. */
-function lackingControl(login: Login, evidence: Evidence): Screen | undefined {
+function lackingControl(form: LoginForm, evidence: Evidence): Screen | undefined {
   const isFreeBox = (each: Control) => each.kind === 'text' && isShown(each) && !isSearch(each) && !isGiven(each);
-  const lacksUsername = !login.username && !evidence.step && login.frame.controls.some(isFreeBox);
-  const lacking = [...(lacksUsername ? (['username'] as const) : []), ...(login.submit ? [] : (['submit'] as const))];
-  const role = lacking.find((each) => !timesTried(evidence, `find the ${each} of ${keyOf(login)}`));
+  const lacksUsername = !form.username && !evidence.step && form.frame.controls.some(isFreeBox);
+  const lacking = [...(lacksUsername ? (['username'] as const) : []), ...(form.submit ? [] : (['submit'] as const))];
+  const role = lacking.find((each) => !timesTried(evidence, `find the ${each} of ${keyOf(form)}`));
   return (
     role &&
-    formScreen(HOLD.moment, `find the ${role} of ${keyOf(login)}`, async (means) => {
-      if (role === 'username' && !means.account.username) return;
-      if (!(await askFallback(means, 'remembered', role))) await askFallback(means, 'locate', role);
+    formScreen(HOLD.moment, `find the ${role} of ${keyOf(form)}`, async (tools) => {
+      if (role === 'username' && !tools.account.username) return;
+      if (!(await askFallback(tools, 'remembered', role))) await askFallback(tools, 'locate', role);
     })
   );
 }
 
-function fieldScreen(fields: Control[], login: Login, holdMs: number): Screen {
-  if (!fields.some((field) => isPictureCaptcha(field, login)))
+function fieldScreen(fields: Control[], form: LoginForm, holdMs: number): Screen {
+  if (!fields.some((field) => isPictureCaptcha(field, form)))
     return { kind: 'demand', outcome: fieldsNeeded(fields), holdMs };
   const message = 'The form has a picture CAPTCHA, which only a person may answer, so the password was not sent';
   const cure = 'Run the watch on a desktop, or with LIVE_VIEW=true, and complete the form when it asks.';
   return { kind: 'demand', outcome: outcome('challenged', 'field-needed', message, { cure }), holdMs, handOff: 'form' };
 }
 
-function formScreen(holdMs: number, name?: string, run?: (means: Means) => Promise<unknown>): Screen {
+function formScreen(holdMs: number, name?: string, run?: (tools: ActionTools) => Promise<unknown>): Screen {
   const late = outcome('down', 'timeout', 'The time was up before the form could be sent');
   return { kind: 'login-form', outcome: late, holdMs, action: name && run ? { name, run } : undefined };
 }
 
 /** The same across a redraw, which may change every id. */
-function keyOf(login: Login): string {
-  return `the ${asksForPassword(login) ? 'password' : 'username'} form at ${login.frame.url.replace(/[?#].*/, '')}`;
+function keyOf(form: LoginForm): string {
+  return `the ${asksForPassword(form) ? 'password' : 'username'} form at ${form.frame.url.replace(/[?#].*/, '')}`;
 }

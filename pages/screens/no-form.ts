@@ -6,9 +6,9 @@ import { quote, verdictOfLines } from '../evidence/messages.js';
 import { pathOf, statusLine } from '../evidence/requests.js';
 import { hasSettled, isCalm, isLoading, newLines, showsSignOut } from '../evidence/traits.js';
 import { isSearch, isShown } from '../form/controls.js';
-import { hasHiddenLogin } from '../form/login.js';
+import { hasHiddenLoginForm } from '../form/login-form.js';
 import { overlay } from './overlay.js';
-import { HOLD, type ControlRole, type Means, type Screen } from './screen.js';
+import { HOLD, type ControlRole, type ActionTools, type Screen } from './screen.js';
 import { otherKindOfLogin } from './unsupported.js';
 
 /** Detection has found nothing. Next come a remembered locator, vision, and then the user. */
@@ -25,21 +25,21 @@ export function noForm(evidence: Evidence): Screen {
     for (const role of possibleRoles(evidence)) {
       const name = `${source} ${role} after ${opened} presses${settled ? ', settled' : ''}`;
       if (!tried.includes(name))
-        return { ...waiting, holdMs: HOLD.none, action: { name, run: (means) => askFallback(means, source, role) } };
+        return { ...waiting, holdMs: HOLD.none, action: { name, run: (tools) => askFallback(tools, source, role) } };
     }
   }
   if (!settled) return waiting;
   if (keptCookies && !step)
     return { ...waiting, holdMs: HOLD.none, action: { name: 'drop the kept cookies', run: dropKeptCookies } };
   // A person can open a form that is there but hidden. They cannot help a page that has none.
-  if (step ?? !hasHiddenLogin(page)) return { ...waiting, holdMs: HOLD.none };
+  if (step ?? !hasHiddenLoginForm(page)) return { ...waiting, holdMs: HOLD.none };
   const hidden = outcome('down', 'no-login-form', 'The login form is hidden, and nothing seems to open it');
   return { kind: 'unknown', outcome: hidden, holdMs: HOLD.none, handOff: 'form' };
 }
 
 /** Keeps the fallback's answer, so that later snapshots mark that control. */
 export async function askFallback(
-  { attempt, fallback }: Means,
+  { attempt, fallback }: ActionTools,
   source: 'remembered' | 'locate',
   role: ControlRole,
 ): Promise<boolean> {
@@ -60,7 +60,7 @@ function possibleRoles({ page, step }: Evidence): ControlRole[] {
 }
 
 /** A kept cookie may hold an earlier session, which hides the form for as long as it lasts. */
-async function dropKeptCookies({ attempt }: Means): Promise<void> {
+async function dropKeptCookies({ attempt }: ActionTools): Promise<void> {
   const { page, settings } = attempt;
   const kept = (await page.context().cookies()).filter(({ name }) => settings.LOGIN_KEEP_COOKIES.includes(name));
   const { heading } = attempt.latest ?? {};
@@ -68,7 +68,7 @@ async function dropKeptCookies({ attempt }: Means): Promise<void> {
   attempt.progress.keptCookies = false;
   await page.goto(settings.LOGIN_URL, attempt.actionOptions(Infinity)).catch(() => undefined);
   // If the page is the same without them, the site is at fault, and the cookies are still wanted.
-  if ((await attempt.snapshot())?.heading === heading && !(await attempt.login()))
+  if ((await attempt.snapshot())?.heading === heading && !(await attempt.loginForm()))
     await page.context().addCookies(kept);
   else attempt.hint('A cookie in LOGIN_KEEP_COOKIES held a session, so none was used. Take it off that list.');
 }

@@ -7,7 +7,7 @@ import { showsLoginForm, showsSignOut } from '../evidence/traits.js';
 import { findCodePrompt } from '../form/code.js';
 import { words } from '../language/words.js';
 import { overlay } from './overlay.js';
-import { HOLD, nameFor, reactsTo, timesTried, type Means, type Rule, type Screen } from './screen.js';
+import { HOLD, nameFor, reactsTo, timesTried, type ActionTools, type Rule, type Screen } from './screen.js';
 
 const MOST_OFFERS = 8;
 
@@ -32,7 +32,7 @@ export function declining(way: Control, evidence: Evidence): Screen | undefined 
   const about = quote(heading || (lines[0] ?? ''));
   const name = `${nameFor('decline', way)} under ${about}`;
   if (timesTried(evidence, name) >= 2) return undefined;
-  const run = ({ attempt }: Means) => {
+  const run = ({ attempt }: ActionTools) => {
     attempt.noteSending('decline');
     return reactsTo(attempt, way);
   };

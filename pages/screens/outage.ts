@@ -3,7 +3,7 @@ import { outcome } from '../../common/verdict.js';
 import { linesOfAnswer, noticeOn, quote, verdictOfLines } from '../evidence/messages.js';
 import { describe, requestFailure, statusLine } from '../evidence/requests.js';
 import { showsLoginForm } from '../evidence/traits.js';
-import { findLogin } from '../form/login.js';
+import { findLoginForm } from '../form/login-form.js';
 import { includesText } from '../language/words.js';
 import { failure, HOLD, type Rule } from './screen.js';
 
@@ -26,7 +26,7 @@ export const failedRequest: Rule = (evidence) => {
 
 /** A page that should lead to the form says that the site is down. No details have gone, so no words can refuse them. */
 export const outageNotice: Rule = ({ page, document, settings: { downText } }) => {
-  if (findLogin(page)) return undefined;
+  if (findLoginForm(page)) return undefined;
   const said = downText && page.lines.find((line) => includesText(line, downText));
   if (said) return failure(outcome('down', 'down-text', quote(said)));
   const notice = (document?.status ?? 0) < 400 ? noticeOn(page) : undefined;

@@ -5,7 +5,7 @@ import { outcome } from '../../common/verdict.js';
 import type { Evidence } from '../evidence/evidence.js';
 import { isEntry, isPressable, isShown, leadsAway } from '../form/controls.js';
 import { words } from '../language/words.js';
-import { HOLD, nameFor, reactsTo, type Means, type Screen } from './screen.js';
+import { HOLD, nameFor, reactsTo, type ActionTools, type Screen } from './screen.js';
 
 /** Least permissive first. */
 const CHOICES = ['refuse', 'keep-choice', 'choose', 'close', 'accept'] as const;
@@ -30,7 +30,7 @@ export function overlay({ page, tried }: Evidence, where: 'aside' | 'in the way'
     ({ aside: choice === 'refuse' && floats, 'in the way': true, instead: choice !== 'close' })[where];
   const next = dismissalsOn(page).find((each) => fits(each) && !tried.includes(nameFor('dismiss', each.control)));
   if (!next) return undefined;
-  const run = async ({ attempt }: Means) => {
+  const run = async ({ attempt }: ActionTools) => {
     // The real checkbox is often hidden under a drawn switch.
     for (const box of next.ticked)
       await tryAction(() => locate(box).dispatchEvent('click', {}, attempt.actionOptions()));

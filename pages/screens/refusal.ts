@@ -5,7 +5,7 @@ import { readReply } from '../evidence/reply.js';
 import { describe, statusLine } from '../evidence/requests.js';
 import { isBrief, newLines, showsLoginForm, showsSignOut } from '../evidence/traits.js';
 import { emptyFields } from '../form/further-fields.js';
-import { asksForPassword, findLogin } from '../form/login.js';
+import { asksForPassword, findLoginForm } from '../form/login-form.js';
 import { fieldsNeeded, listOf, settingFor } from '../form/problems.js';
 import { readMessage } from '../language/meaning.js';
 import { includesText, words } from '../language/words.js';
@@ -34,8 +34,8 @@ export const usersOwnWords: Rule = (evidence) => {
 /** The site's bad answer to a step that asks for the username alone. */
 export const usernameRefused: Rule = (evidence) => {
   const { before, page, step, request } = evidence;
-  const login = findLogin(page);
-  if (step !== 'username' || (login && asksForPassword(login))) return undefined;
+  const form = findLoginForm(page);
+  if (step !== 'username' || (form && asksForPassword(form))) return undefined;
   const said = [...newLines(page.lines, before?.lines), ...readReply(request?.reply).remarks];
   return usersOwnWords(evidence) ?? failure(verdictOfLines(said.length > 30 ? page.alerts : said), HOLD.settled);
 };
@@ -58,7 +58,7 @@ export const refusalByForm: Rule = (evidence) => {
   const { before, page, request, step } = evidence;
   if (!request || step === 'decline') return undefined;
   const showing = showsLoginForm(evidence);
-  const alerts = findLogin(page) && (showing || isBrief(page)) ? newLines(page.alerts, before?.lines) : [];
+  const alerts = findLoginForm(page) && (showing || isBrief(page)) ? newLines(page.alerts, before?.lines) : [];
   const alert =
     alerts.find((line) => words.password.in(line)) ??
     (page.invalidInput && !before?.invalidInput ? alerts[0] : undefined);
@@ -79,8 +79,8 @@ export const refusalByForm: Rule = (evidence) => {
 /** The login led nowhere, and the site does not say why in words that are understood. */
 export const formAgain: Rule = (evidence) => {
   const { page, request, submitted, settings } = evidence;
-  const login = showsLoginForm(evidence) ? findLogin(page) : undefined;
-  if (!login) {
+  const form = showsLoginForm(evidence) ? findLoginForm(page) : undefined;
+  if (!form) {
     const saidNo = request?.certain && readReply(request.reply).granted === false && !showsSignOut(page);
     return saidNo ? doubtful('refused-without-reason', `${describe(request)} said no`, evidence) : undefined;
   }
@@ -88,9 +88,9 @@ export const formAgain: Rule = (evidence) => {
     const apologises = linesOfAnswer(evidence).some((line) => readMessage(line)?.kind === 'apology');
     return doubtful(apologises ? 'apology' : 'form-again', 'The login form is still there', evidence);
   }
-  const empty = emptyFields(login);
+  const empty = emptyFields(form);
   if (empty.length > 0) return failure(fieldsNeeded(empty), HOLD.patient);
-  const objection = [login.username, login.password, ...login.others].find((field) => field?.invalid)?.invalid;
+  const objection = [form.username, form.password, ...form.others].find((field) => field?.invalid)?.invalid;
   return doubtful('form-again', `The page did not send the form${objection ? ` (${quote(objection)})` : ''}`, evidence);
 };
 
@@ -106,7 +106,7 @@ function doubtful(reason: Reason<'unclear'>, what: string, evidence: Evidence): 
 
 /** A box that was left empty may be why the site refuses. */
 function refusal(verdict: Outcome, { before }: Evidence, holdMs: number): Screen {
-  const login = verdict.verdict !== 'down' && before && findLogin(before);
+  const login = verdict.verdict !== 'down' && before && findLoginForm(before);
   const empty = login ? emptyFields(login) : [];
   const note = empty.length > 0 ? `. ${listOf(empty)} was left empty; if it is needed, set ${settingFor(empty)}` : '';
   return { kind: 'failure', outcome: { ...verdict, message: verdict.message + note }, holdMs };

@@ -31,7 +31,7 @@ export interface Screen {
   /** How long the screen must stand, on a quiet page, before its action is taken or its outcome is final. */
   holdMs: number;
   /** Its name goes into `Evidence.tried`, by which a rule knows what not to do again. */
-  action?: { name: string; run: (means: Means) => Promise<unknown>; looksOnly?: boolean };
+  action?: { name: string; run: (tools: ActionTools) => Promise<unknown>; looksOnly?: boolean };
   /** A person could get past it. */
   handOff?: Extract<AttemptEvent, { type: 'handoff-start' }>['subject'];
   /** The site has taken the password. */
@@ -44,7 +44,7 @@ export interface Screen {
 export type Rule = (evidence: Evidence) => Screen | undefined;
 
 /** What an action has to work with. */
-export interface Means {
+export interface ActionTools {
   attempt: LoginAttempt;
   guards: BrowserGuards;
   account: Details;

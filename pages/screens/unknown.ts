@@ -3,7 +3,7 @@ import type { Evidence } from '../evidence/evidence.js';
 import { showsLoginForm } from '../evidence/traits.js';
 import { askFallback } from './no-form.js';
 import { declining } from './offer.js';
-import { HOLD, type Means, type Screen } from './screen.js';
+import { HOLD, type ActionTools, type Screen } from './screen.js';
 
 /** An unknown screen gets a remembered way to decline, or else goes to vision, which may name it and find one. */
 export function askVision(screen: Screen, evidence: Evidence): Partial<Screen> | undefined {
@@ -25,14 +25,14 @@ export function askVision(screen: Screen, evidence: Evidence): Partial<Screen> |
   const name = `ask about ${where}`;
   // A mark counts only on the screen that it was found for.
   if (tried.includes(name)) return (way && declining(way, evidence)) ?? { holdMs: HOLD.none };
-  const run = async (means: Means) => {
-    const { attempt, fallback } = means;
+  const run = async (tools: ActionTools) => {
+    const { attempt, fallback } = tools;
     attempt.marks.splice(0, Infinity, ...attempt.marks.filter(({ mark }) => mark !== 'decline'));
     const mayDecline = !showsLoginForm(evidence);
-    if (mayDecline && (await askFallback(means, 'remembered', 'decline'))) return;
+    if (mayDecline && (await askFallback(tools, 'remembered', 'decline'))) return;
     const outcome = await fallback.read(evidence, !!screen.unproven);
     if (outcome !== 'offer') attempt.progress.seenByVision = outcome && { where, outcome };
-    else if (mayDecline) await askFallback(means, 'locate', 'decline');
+    else if (mayDecline) await askFallback(tools, 'locate', 'decline');
   };
   return { action: { name, run } };
 }

@@ -4,7 +4,7 @@ import type { Evidence } from '../evidence/evidence.js';
 import { quote } from '../evidence/messages.js';
 import { pressables } from '../evidence/traits.js';
 import { isOtherWayIn, isShown } from '../form/controls.js';
-import { findLogin, findPasswordlessLogin } from '../form/login.js';
+import { findLoginForm, findPasswordlessForm } from '../form/login-form.js';
 import { unsupported } from '../form/problems.js';
 import { words } from '../language/words.js';
 import { failure, HOLD, type Rule } from './screen.js';
@@ -18,11 +18,11 @@ const SERVICE_TOKEN =
 
 /** A form that must not be typed into, because the password or the username would do harm there. */
 export const unusableForm: Rule = ({ page, document, settings }) => {
-  const login = findLogin(page);
+  const form = findLoginForm(page);
   const isAccess =
     ACCESS_PAGE.test(page.url) ||
     ([401, 403].includes(document?.status ?? 0) && !!document?.headers['cf-access-domain']);
-  if (isAccess && !login?.password && openersOn(page).every(({ kind }) => kind !== 'single-sign-on')) {
+  if (isAccess && !form?.password && openersOn(page).every(({ kind }) => kind !== 'single-sign-on')) {
     return failure(unsupported('The site is behind Cloudflare Access, which needs a service token', SERVICE_TOKEN));
   }
   const fields = controlsOf(page).filter(isShown);
@@ -33,7 +33,7 @@ export const unusableForm: Rule = ({ page, document, settings }) => {
       unsupported(`The site asks for only some letters of the password${said ? ` (${quote(said)})` : ''}`),
     );
   }
-  if (settings.passwordless && login?.password && !findPasswordlessLogin(page)) {
+  if (settings.passwordless && form?.password && !findPasswordlessForm(page)) {
     return failure(
       unsupported('The form asks for a password, and LOGIN_PASSWORDLESS is set', 'Set LOGIN_PASSWORD instead.'),
       HOLD.settled,
@@ -55,8 +55,8 @@ export function otherKindOfLogin({ page, document }: Evidence): Outcome | undefi
   );
   if (keys.size >= 9 || words.onScreenKeyboard.in(...page.content.slice(0, 40)))
     return unsupported('The login has an on-screen keyboard');
-  const byMail = findPasswordlessLogin(page)?.submit;
-  if (byMail && !findLogin(page)) {
+  const byMail = findPasswordlessForm(page)?.submit;
+  if (byMail && !findLoginForm(page)) {
     return unsupported(
       `The site signs in by a code or link (${quote(byMail.label)})`,
       'Set LOGIN_PASSWORDLESS=true, and see docs/flows.md.',

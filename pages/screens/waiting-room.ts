@@ -2,13 +2,13 @@ import { isWaitingRoomCookie } from '../../common/cookies.js';
 import { outcome } from '../../common/verdict.js';
 import { quote } from '../evidence/messages.js';
 import { hasSignOut, isBrief } from '../evidence/traits.js';
-import { findLogin } from '../form/login.js';
+import { findLoginForm } from '../form/login-form.js';
 import { readMessage } from '../language/meaning.js';
 import { HOLD, type Rule } from './screen.js';
 
 /** A queue keeps the place only of a page that stays open, so the attempt stays for as long as its time lasts. */
 export const waitingRoom: Rule = ({ page, document, cookies }) => {
-  if (findLogin(page) ?? hasSignOut(page)) return undefined;
+  if (findLoginForm(page) ?? hasSignOut(page)) return undefined;
   const refreshes = !!(document?.headers.refresh ?? page.refresh);
   // The cookie stays after the queue, so it says nothing alone.
   const hasPlace = cookies.some(isWaitingRoomCookie);

@@ -8,10 +8,10 @@ import { originOf, pathOf } from '../evidence/requests.js';
 import { isCalm } from '../evidence/traits.js';
 import { isEntry, isPressable, isShown, isSubmitButton, leadsAway } from '../form/controls.js';
 import { groupAround } from '../form/groups.js';
-import { findLogin } from '../form/login.js';
+import { findLoginForm } from '../form/login-form.js';
 import { words } from '../language/words.js';
 import { overlay } from './overlay.js';
-import { HOLD, reactsTo, timesTried, type Means, type Rule } from './screen.js';
+import { HOLD, reactsTo, timesTried, type ActionTools, type Rule } from './screen.js';
 
 /** Best first. */
 const KINDS = ['marked', 'password', 'own-account', 'sign-in', 'unlabelled', 'single-sign-on', 'guess'] as const;
@@ -39,7 +39,7 @@ export const wayIn: Rule = (evidence) => {
   if (!opener) return waiting;
 
   const name = nameOf('open', opener);
-  const run = async ({ attempt }: Means) => {
+  const run = async ({ attempt }: ActionTools) => {
     const { tried } = attempt.progress;
     // A button that did nothing gets a second press, since its script may not have loaded.
     if (await follow(attempt, opener.control)) tried.push(nameOf('opened', opener));
@@ -74,10 +74,10 @@ export function openersOn({ frames }: PageSnapshot): Opener[] {
 /** Once the username is asked for, only a switch to the password counts. */
 function untried(evidence: Evidence): Opener[] {
   const { page, step, tried, settings } = evidence;
-  const login = findLogin(page);
-  if (login?.password ?? tried.filter((name) => name.startsWith('open ')).length >= MOST_PRESSES) return [];
+  const form = findLoginForm(page);
+  if (form?.password ?? tried.filter((name) => name.startsWith('open ')).length >= MOST_PRESSES) return [];
   return openersOn(page)
-    .filter(({ kind }) => (kind === 'password' ? !settings.passwordless : !login && !step))
+    .filter(({ kind }) => (kind === 'password' ? !settings.passwordless : !form && !step))
     .filter((each) => !tried.includes(nameOf('opened', each)) && timesTried(evidence, nameOf('open', each)) < 2);
 }
 

@@ -7,7 +7,7 @@ import type { LoginAttempt } from '../attempt.js';
 import type { Comparison, Visit } from '../evidence/evidence.js';
 import { requestFailure } from '../evidence/requests.js';
 import { isInTransit, isLoading, showsLoginForm } from '../evidence/traits.js';
-import type { Means } from '../screens/screen.js';
+import type { ActionTools } from '../screens/screen.js';
 
 const VISIT_MS = 20 * SECOND;
 const QUIET_MS = 1.5 * SECOND;
@@ -19,7 +19,7 @@ const LONGEST_WAIT_MS = 10 * SECOND;
  * `inspect` may look at the two pages before they close.
  */
 export async function compare(
-  { attempt, newVisitor }: Pick<Means, 'attempt' | 'newVisitor'>,
+  { attempt, newVisitor }: Pick<ActionTools, 'attempt' | 'newVisitor'>,
   address: string,
   inspect?: (member: Page, visitor: Page) => Promise<void>,
 ): Promise<Pick<Comparison, 'member' | 'visitor'>> {

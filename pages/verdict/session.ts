@@ -22,12 +22,12 @@ import { isSubmitButton, leadsAway } from '../form/controls.js';
 import { words } from '../language/words.js';
 import { demand } from '../screens/demand.js';
 import { HTTP_SIGN_IN } from '../screens/http-sign-in.js';
-import { HOLD, nameFor, reactsTo, type Means, type Rule, type Screen } from '../screens/screen.js';
+import { HOLD, nameFor, reactsTo, type ActionTools, type Rule, type Screen } from '../screens/screen.js';
 import { compare } from './compare.js';
 
 // The proof of a session. When it is weak the verdict is `unclear`, which costs the user a glance and not the watch.
 
-type Named = Screen & { rule: string };
+type NamedScreen = Screen & { rule: string };
 
 const NAME_THE_SUCCESS = 'If that page is signed in, set LOGIN_SUCCESS_TEXT to words on it';
 const MOST_COMPARISONS = 6;
@@ -52,7 +52,7 @@ export const successSetting: Rule = (evidence) => {
 };
 
 /** Nothing has gone wrong that the other rules know of. Is there a session? */
-export function session(evidence: Evidence): Named {
+export function session(evidence: Evidence): NamedScreen {
   const { page, landing } = evidence;
   const path = pathOf(page.url);
   const obstacle = isDownload(landing) ? undefined : signOfNoSession(evidence);
@@ -74,7 +74,7 @@ export function session(evidence: Evidence): Named {
   return action ? { ...screen, holdMs: HOLD.moment, action } : screen;
 }
 
-function signOfNoSession(evidence: Evidence): Named | undefined {
+function signOfNoSession(evidence: Evidence): NamedScreen | undefined {
   const { page, before, success, provider } = evidence;
   const path = pathOf(page.url);
   if (asksOneQuestion(page) === 'surely' && waysOn(page, before) < MANY_WAYS_ON) {
@@ -111,7 +111,7 @@ function signOfNoSession(evidence: Evidence): Named | undefined {
 }
 
 /** What the page and its own requests prove. A reply to a POST proves nothing, and a kept cookie may be the cause of all. */
-function proofAtSight(evidence: Evidence): Named | undefined {
+function proofAtSight(evidence: Evidence): NamedScreen | undefined {
   const { page, before, landing, keptCookies, tried } = evidence;
   if (!before || keptCookies || (landing && landing.method !== 'GET')) return undefined;
   if (tried.includes(HTTP_SIGN_IN) && (isDownload(landing) || isDestination(page, before))) {
@@ -142,7 +142,7 @@ function makesAuthorisedRequests({ page, request, calls, earlierTokens }: Eviden
 }
 
 /** Asks the site instead of reading it: the same address, loaded afresh with the session and without. */
-function proofByComparison(evidence: Evidence): Named | undefined {
+function proofByComparison(evidence: Evidence): NamedScreen | undefined {
   const { page, before, landing, keptCookies } = evidence;
   const comparisons = evidence.comparisons.filter((each) => each.for === page.url);
   if (keptCookies && comparisons.some(({ visitor }) => visitor && hasSignOut(visitor.page) && !turnsAway(visitor))) {
@@ -219,8 +219,8 @@ function nextComparison(evidence: Evidence): Screen['action'] {
     addresses.find(([name, url]) => url && !comparisons.some((each) => each.of === name && each.for === page.url)) ??
     [];
   if (!of || !address) return undefined;
-  const run = async (means: Means) =>
-    means.attempt.progress.comparisons.push({ of, for: page.url, ...(await compare(means, address)) });
+  const run = async (tools: ActionTools) =>
+    tools.attempt.progress.comparisons.push({ of, for: page.url, ...(await compare(tools, address)) });
   return { name: `compare the ${of} for ${page.url}`, run, looksOnly: true };
 }
 

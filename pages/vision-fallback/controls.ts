@@ -6,7 +6,7 @@ import type { LoginAttempt } from '../attempt.js';
 import { foregroundOf } from '../evidence/question.js';
 import { signsOut } from '../evidence/traits.js';
 import { isEntry, isField, isOtherWayIn, isSearch, isShown } from '../form/controls.js';
-import { findLogin, loginAt } from '../form/login.js';
+import { findLoginForm, formAt } from '../form/login-form.js';
 import { words } from '../language/words.js';
 import type { ControlRole } from '../screens/screen.js';
 
@@ -62,15 +62,15 @@ export async function designOf({ page }: LoginAttempt, snapshot: PageSnapshot): 
 /** True only for a real password input, in a form that does not read as a sign-up, a reset or a change. */
 function isLoginPassword(control: Control, { frames }: PageSnapshot): boolean {
   const frame = frames.find(({ controls }) => controls.includes(control));
-  return control.kind === 'password' && !!frame && loginAt(control, frame)?.refuted === false;
+  return control.kind === 'password' && !!frame && formAt(control, frame)?.refuted === false;
 }
 
 function canPlay(role: ControlRole, control: Control, page: PageSnapshot): boolean {
-  const login = findLogin(page);
+  const form = findLoginForm(page);
   const { label } = control;
   if (role === 'password') return isLoginPassword(control, page);
   if (role === 'username')
-    return control.kind === 'text' && !isSearch(control) && login?.username === control && !login.refuted;
+    return control.kind === 'text' && !isSearch(control) && form?.username === control && !form.refuted;
   if (isField(control)) return false;
   if (role === 'decline') {
     // A lone button is the way forward, and so agrees to whatever the page asks.
@@ -85,5 +85,5 @@ function canPlay(role: ControlRole, control: Control, page: PageSnapshot): boole
   );
   if ((isForSomethingElse && !words.signIn.in(label)) || isOtherWayIn(control)) return false;
   // The button of another form would send that form.
-  return role === 'opener' || !login || login.submit === control;
+  return role === 'opener' || !form || form.submit === control;
 }

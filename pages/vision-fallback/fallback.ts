@@ -9,7 +9,7 @@ import type { Evidence } from '../evidence/evidence.js';
 import { pathOf } from '../evidence/requests.js';
 import { showsLoginForm } from '../evidence/traits.js';
 import { SELECTOR_SETTINGS } from '../form/selectors.js';
-import type { ControlRole, Fallback, Means } from '../screens/screen.js';
+import type { ControlRole, Fallback, ActionTools } from '../screens/screen.js';
 import { compare } from '../verdict/compare.js';
 import { turnsAway } from '../verdict/session.js';
 import { bringIntoView, DESCRIPTIONS, designOf, signatureIfFit } from './controls.js';
@@ -27,7 +27,7 @@ export interface VisionClient {
 /** `besideWidget` allows a page whose form has a human check still to be passed. */
 type OpenClient = (options: { besideWidget: boolean }) => Promise<VisionClient>;
 
-interface Options extends Pick<Means, 'attempt' | 'newVisitor'> {
+interface Options extends Pick<ActionTools, 'attempt' | 'newVisitor'> {
   secrets: Secrets;
   memory: VisionMemory;
   openClient: OpenClient;

@@ -7,7 +7,7 @@ const HUMAN_CHECK =
   /captcha|turnstile|not a (ro)?bot|(you are|you['’]re|i am|i['’]m) (a )?human|human (check|verification)|(cloudflare|bot|security) (check|challenge|widget)|(slider?|image|picture) puzzle|puzzle piece|(solve|complete) (the|this) (puzzle|challenge)/i;
 const PICTURES = ['img', 'canvas', 'svg'];
 
-interface Shown {
+interface PointedElement {
   tag: string;
   attributes: Record<string, string | undefined>;
   value: string;
@@ -17,7 +17,7 @@ interface Shown {
  * Whether to mask an element though it holds no known secret: a password or code field, or a site's own puzzle.
  * An empty field stays, because its placeholder is how it is recognised.
  */
-export function isHiddenFromVision({ tag, attributes, value }: Shown): boolean {
+export function isHiddenFromVision({ tag, attributes, value }: PointedElement): boolean {
   if (PICTURES.includes(tag)) return ['id', 'class', 'alt'].some((name) => HUMAN_CHECK.test(attributes[name] ?? ''));
   if (!value || ['submit', 'button', 'reset', 'checkbox', 'radio'].includes(attributes.type ?? '')) return false;
   const looksLikeCode = attributes.maxlength === '1' || /^\d{3,4}[ -]?\d{3,4}$/.test(value);

@@ -22,8 +22,8 @@ const memorySchema = z.object({
 });
 
 type RememberedControl = z.infer<typeof controlSchema>;
-type Saved = z.infer<typeof memorySchema>;
-type Section = Exclude<keyof Saved, 'version'>;
+type MemoryFile = z.infer<typeof memorySchema>;
+type Section = Exclude<keyof MemoryFile, 'version'>;
 
 /** What vision found out in earlier attempts. A file that cannot be read counts as empty: it only saves calls. */
 export class VisionMemory {
@@ -62,11 +62,11 @@ export class VisionMemory {
     this.#put('misses', `${this.#site} ${role} ${design}`, Date.now());
   }
 
-  #read(): Saved {
+  #read(): MemoryFile {
     return readJsonFile(this.#file, memorySchema) ?? { version: VERSION, controls: {}, misses: {}, replies: {} };
   }
 
-  #put<Name extends Section>(section: Name, key: string, value: Saved[Name][string]): void {
+  #put<Name extends Section>(section: Name, key: string, value: MemoryFile[Name][string]): void {
     const saved = this.#read();
     const older = Object.entries(saved[section]).filter(([other]) => other !== key);
     const entries = Object.fromEntries([...older, [key, value] as const].slice(-KEPT));

@@ -29,7 +29,7 @@ export interface KeptWindow {
   close(): void;
 }
 
-interface Ending {
+interface ChildEnding {
   /** The rest of the sentence "The attempt ...", for when it gave no result. */
   how: string;
   /** The child, if it lives on to keep its window open. */
@@ -60,7 +60,7 @@ export async function runAttempt(request: AttemptRequest): Promise<Attempt> {
   };
 
   let workDir: string | undefined;
-  let ending: Ending;
+  let ending: ChildEnding;
   try {
     workDir = await createWorkDir();
     const job = { workDir, flow, eventsFile: workPaths(workDir).events, startedAt: startedAt.getTime() };
@@ -85,7 +85,7 @@ export async function runAttempt(request: AttemptRequest): Promise<Attempt> {
 }
 
 /** Runs the child until it ends, is killed, or hands its window to the user. */
-async function supervise(job: AttemptJob, { settings, onEvent, signal }: AttemptRequest): Promise<Ending> {
+async function supervise(job: AttemptJob, { settings, onEvent, signal }: AttemptRequest): Promise<ChildEnding> {
   if (signal?.aborted) return { how: 'was stopped.' };
   const child = startChild(job, settings.variables);
   let why: string | undefined;
@@ -102,7 +102,7 @@ async function supervise(job: AttemptJob, { settings, onEvent, signal }: Attempt
   signal?.addEventListener('abort', stop);
 
   let finishEvents: (() => void) | undefined;
-  const ending = await new Promise<Ending>((resolve) => {
+  const ending = await new Promise<ChildEnding>((resolve) => {
     void child.ended.then((how) => resolve({ how: why ?? `gave no verdict: its process ${how}` }));
     finishEvents = followEvents(job.eventsFile, (event) => {
       if (event.type === 'handoff-start') deadline.pause(event.waitMs);

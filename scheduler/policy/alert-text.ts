@@ -11,13 +11,13 @@ import type { Rejection, State } from './state.js';
 export type Handoff = Extract<AttemptEvent, { type: 'handoff-start' }>;
 
 /** How the user could reach a browser that waits for them. */
-export interface Whereabouts {
+export interface BrowserAccess {
   /** To the live view. */
   link?: string;
   onDesktop: boolean;
 }
 
-type Said = Pick<Outcome, 'message' | 'cure'>;
+type OutcomeText = Pick<Outcome, 'message' | 'cure'>;
 
 const IF_SURE =
   'An outage can look just like this: if you are sure of the password, run "loginwatch trust" or set WATCH_MAX_REJECTIONS=off.';
@@ -36,11 +36,11 @@ export function recovered(state: State, now: number): string {
   return `Login to ${label(state)} works again (${down}${attempts === 1 ? 'first attempt' : `${attempts} attempts`}).`;
 }
 
-export function wentDown(state: State, said: Said): string {
+export function wentDown(state: State, said: OutcomeText): string {
   return `Login to ${label(state)} is down. ${sentence(said)} loginwatch keeps trying, and will tell you when it works again.`;
 }
 
-export function stillDown(state: State, said: Said, now: number): string {
+export function stillDown(state: State, said: OutcomeText, now: number): string {
   const since = formatDuration(now - Date.parse(state.outage.downSince ?? ''));
   const held = state.held ? ' loginwatch is not trying until you answer: see "loginwatch status".' : '';
   return `Login to ${label(state)} is still down, after ${since}. ${sentence(said)}${held}`;
@@ -68,7 +68,7 @@ export function guardNote({ backOff }: State, limit: number, rules: Rules): stri
   return `${IF_SURE} To protect the account, loginwatch waits ${wait}, and stops after ${limit} logins that are not accepted.`;
 }
 
-export function rejected(state: State, said: Said, guard: string, rules: Rules): string {
+export function rejected(state: State, said: OutcomeText, guard: string, rules: Rules): string {
   return `${label(state)} rejected the login. ${sentence(said)} Check ${details(rules)}. ${guard}`;
 }
 
@@ -84,7 +84,7 @@ export function doubtful(state: State, outcome: Outcome, guard: string, rules: R
 
 export function barred(
   state: State,
-  said: Said,
+  said: OutcomeText,
   why: { cause: Rejection; ends: boolean; rejections: number; rules: Rules },
 ): string {
   const { cause, ends, rejections, rules } = why;
@@ -134,7 +134,7 @@ export function demand(state: State, result: Result, rules: Rules): string {
   );
 }
 
-export function handoff(state: State, request: Handoff, { link, onDesktop }: Whereabouts, isBack: boolean): string {
+export function handoff(state: State, request: Handoff, { link, onDesktop }: BrowserAccess, isBack: boolean): string {
   const [what, act] = WAITING[request.subject];
   const please = `Please ${act} within ${formatDuration(request.waitMs)},`;
   const unreachable =
@@ -166,7 +166,7 @@ export function pageIsBack(state: State): string {
   );
 }
 
-export function needsCure(state: State, said: Said): string {
+export function needsCure(state: State, said: OutcomeText): string {
   return join(
     `loginwatch cannot sign in to ${label(state)}, and waiting will not cure this.`,
     sentence(said),
@@ -174,7 +174,7 @@ export function needsCure(state: State, said: Said): string {
   );
 }
 
-export function unclear(state: State, said: Said): string {
+export function unclear(state: State, said: OutcomeText): string {
   return (
     `loginwatch cannot tell whether login to ${label(state)} works, so try it yourself. ${sentence(said)} ` +
     'To settle it, set LOGIN_SUCCESS_TEXT to words that only the signed-in page shows (or LOGIN_SUCCESS_URL, ' +
@@ -182,7 +182,7 @@ export function unclear(state: State, said: Said): string {
   );
 }
 
-export function broken(state: State, said: Said): string {
+export function broken(state: State, said: OutcomeText): string {
   return join(
     `loginwatch stopped watching ${label(state)} because of a fault of its own, not the site's.`,
     sentence(said),
@@ -233,7 +233,7 @@ function seconds(ms: number): string {
   return `${Number((ms / SECOND).toFixed(2))} s`;
 }
 
-function sentence({ message }: Said): string {
+function sentence({ message }: OutcomeText): string {
   const text = plainLine(message);
   return /[.!?…。]["”']?$/.test(text) ? text : `${text}.`;
 }

@@ -2,7 +2,7 @@ import type { Attempt } from '../../common/attempt.js';
 import { HOUR } from '../../common/duration.js';
 import * as words from './alert-text.js';
 import { alerting, ending, holding, LONGEST_BACK_OFF, type Decision, type Rules } from './decision.js';
-import { challengeTold, hasNews, lookedBack, subjectOf } from './looks-back.js';
+import { challengeTold, hasNews, lookedBack, challengeKindOf } from './looks-back.js';
 import type { State } from './state.js';
 
 /** A mailed code or a demand of the site. Each further attempt would only send another code, or meet it again. */
@@ -21,7 +21,7 @@ export function tellOfChallenge(
   now: number,
   guard?: string,
 ): Decision | undefined {
-  const subject = subjectOf(attempt.reason);
+  const subject = challengeKindOf(attempt.reason);
   if (!isNew(state, subject, rules, now)) return undefined;
   return alerting(challengeTold(state, subject, now), 'needs-you', attempt, words.challenged(state, attempt, guard));
 }
@@ -30,7 +30,7 @@ export function tellOfChallenge(
 export function onHandoff(
   state: State,
   handoff: words.Handoff,
-  where: words.Whereabouts,
+  where: words.BrowserAccess,
   rules: Rules,
   now: number,
 ): Decision {

@@ -1,5 +1,5 @@
 import { formatDuration } from '../../common/duration.js';
-import { answerOf } from './answer.js';
+import { passwordResultOf } from './password-result.js';
 import type { Rules } from './decision.js';
 import { cleared, isLocked, rejectionCount } from './guard.js';
 import { released } from './restart.js';
@@ -9,7 +9,10 @@ import { dueAt } from './timing.js';
 const OVER = 'This watch is over. To start another, stop it, run "loginwatch reset" and start it again.';
 const LOCKED = 'The site says that the account is locked. Unlock it first';
 
-/** What a user can ask of a watch. A pause that is `lasting` holds through any restart. */
+/**
+ * What a user can ask of a watch. `trust` is "my password is right, keep trying". `handoff` alerts the hand-off in
+ * progress again, or brings an attempt that will alert its own. A pause that is `lasting` holds through any restart.
+ */
 export type ControlRequest =
   | { type: 'check' | 'handoff' | 'resume' | 'trust' | 'distrust' }
   | { type: 'pause'; forMs?: number; lasting?: boolean };
@@ -29,12 +32,12 @@ export interface ControlContext {
 }
 
 /** The reply, with the next state if the request is taken. */
-interface Result {
+interface ControlResult {
   state?: State;
   message: string;
 }
 
-export function control(state: State, request: ControlRequest, context: ControlContext): Result {
+export function control(state: State, request: ControlRequest, context: ControlContext): ControlResult {
   if (request.type === 'trust') return trust(state, context);
   if (state.ended) return { message: OVER };
   switch (request.type) {
@@ -60,7 +63,7 @@ export function holdAdvice({ cause }: NonNullable<State['held']>): string {
 }
 
 /** "My password is right, keep trying." */
-function trust(state: State, context: ControlContext): Result {
+function trust(state: State, context: ControlContext): ControlResult {
   const { ended, held, account } = state;
   if (ended && (ended.verdict !== 'rejected' || ended.locked))
     return { message: ended.locked ? `${LOCKED}. ${OVER}` : OVER };
@@ -69,7 +72,8 @@ function trust(state: State, context: ControlContext): Result {
   if (context.rules.WATCH_MAX_REJECTIONS === 'off')
     return { message: 'WATCH_MAX_REJECTIONS is off, so the password is trusted already.' };
   const last = state.history.at(-1);
-  const doubted = rejectionCount(state) > 0 || (last && last.verdict !== 'challenged' && answerOf(last) === 'doubtful');
+  const doubted =
+    rejectionCount(state) > 0 || (last && last.verdict !== 'challenged' && passwordResultOf(last) === 'doubtful');
   if (!doubted) return { message: 'No login has been rejected.' };
   const next = { ...released(state), account: { ...account, trusted: true } };
   return {
@@ -78,7 +82,7 @@ function trust(state: State, context: ControlContext): Result {
   };
 }
 
-function distrust(state: State, { rules }: ControlContext): Result {
+function distrust(state: State, { rules }: ControlContext): ControlResult {
   if (!state.account.trusted) return { message: 'The password has not been marked as right.' };
   const next = { ...state, account: { ...state.account, trusted: false } };
   const limit = rules.WATCH_MAX_REJECTIONS;
@@ -92,14 +96,14 @@ function pause(
   state: State,
   { forMs, lasting }: { forMs?: number; lasting?: boolean },
   context: ControlContext,
-): Result {
+): ControlResult {
   const paused = { until: forMs ? context.now + forMs : null, lasting: !!(lasting ?? forMs) };
   const length = forMs ? `for ${formatDuration(forMs)}` : 'until you resume';
   const message = `${context.attempting ? 'Pausing after this attempt' : 'Paused'}. No login is tried ${length}.`;
   return { state: { ...state, paused }, message };
 }
 
-function resume(state: State, { now, whenNext }: ControlContext): Result {
+function resume(state: State, { now, whenNext }: ControlContext): ControlResult {
   const { held, paused } = state;
   const lifts = held?.cause === 'demand' || held?.cause === 'locked';
   if (!paused && !lifts) return { message: held ? holdAdvice(held) : 'The watch is not paused.' };
@@ -109,7 +113,7 @@ function resume(state: State, { now, whenNext }: ControlContext): Result {
   return { state: next, message: `Resumed. ${next.held ? holdAdvice(next.held) : whenNext(next)}` };
 }
 
-function check(state: State, { rules, now, attempting }: ControlContext): Result {
+function check(state: State, { rules, now, attempting }: ControlContext): ControlResult {
   if (state.held) return { message: holdAdvice(state.held) };
   if (attempting) return { message: 'An attempt is running now.' };
   const wait = dueAt(state, rules, 'user') - now;
@@ -123,7 +127,7 @@ function check(state: State, { rules, now, attempting }: ControlContext): Result
   };
 }
 
-function handoff(state: State, context: ControlContext): Result {
+function handoff(state: State, context: ControlContext): ControlResult {
   if (!context.rules.HANDOFF_WAIT)
     return { message: 'There is no hand-off, since HANDOFF_WAIT is 0. Set LIVE_VIEW=true for one.' };
   const next = { ...state, handoffWanted: true };

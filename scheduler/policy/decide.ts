@@ -2,7 +2,7 @@ import type { Attempt } from '../../common/attempt.js';
 import { HOUR } from '../../common/duration.js';
 import type { Reason } from '../../common/verdict.js';
 import * as words from './alert-text.js';
-import { answerOf } from './answer.js';
+import { passwordResultOf } from './password-result.js';
 import { challengePassed, stopForDemand, tellOfChallenge } from './challenges.js';
 import {
   alerting,
@@ -14,7 +14,7 @@ import {
   type Decision,
   type Rules,
 } from './decision.js';
-import { backingOff, count, rejectionLimit, stopAtLimit, wasRejected } from './guard.js';
+import { backingOff, countPassword, rejectionLimit, stopAtLimit, wasRejected } from './guard.js';
 import { followOutage, tellOfChange } from './looks-back.js';
 import { afterPass, remind, tellOfDown } from './monitor.js';
 import { attemptCount, HISTORY_LENGTH, type State } from './state.js';
@@ -24,7 +24,12 @@ const CANNOT_HEAL: Reason[] = ['no-browser', 'flow-does-not-load'];
 
 /** What the watch does about an attempt that ended at `now`. `loginMs` is unknown when a person took part. */
 export function decide(before: State, attempt: Attempt, rules: Rules, now: number, loginMs?: number): Decision {
-  const booked = count(record(followOffline(before, attempt, now), attempt, now), answerOf(attempt), rules, now);
+  const booked = countPassword(
+    record(followOffline(before, attempt, now), attempt, now),
+    passwordResultOf(attempt),
+    rules,
+    now,
+  );
   if (attempt.reason === 'offline') return { state: booked };
   if (attempt.verdict === 'up') return afterPass(tally(booked, attempt, rules), attempt, rules, now, loginMs);
 
@@ -94,7 +99,7 @@ function intervalsAfter(state: State, { verdict, reason, retryAfterMs, submitted
 function keepsDoubting({ history }: State): boolean {
   const doubtful = history
     .slice(-3)
-    .filter((one) => one.verdict === 'unclear' || (one.verdict === 'down' && answerOf(one) === 'doubtful'));
+    .filter((one) => one.verdict === 'unclear' || (one.verdict === 'down' && passwordResultOf(one) === 'doubtful'));
   return doubtful.length === 3;
 }
 

@@ -1,6 +1,6 @@
 import type { Outcome } from '../../common/verdict.js';
 import * as words from './alert-text.js';
-import type { Answer } from './answer.js';
+import type { PasswordResult } from './password-result.js';
 import { alerting, ending, holding, LONGEST_BACK_OFF, type Decision, type Rules } from './decision.js';
 import type { Rejection, State } from './state.js';
 
@@ -34,7 +34,7 @@ export function wasRejected({ account }: State): boolean {
 }
 
 /** Books what became of a password. */
-export function count(state: State, answer: Answer, rules: Rules, now: number): State {
+export function countPassword(state: State, answer: PasswordResult, rules: Rules, now: number): State {
   if (answer === 'accepted') return cleared(state, now);
   if (answer === 'unsent') return state;
   const { account } = state;
@@ -100,7 +100,7 @@ export function withShared(state: State, others: AccountUse[]): State {
   return same ? state : { ...state, account: { ...account, shared } };
 }
 
-function counts(state: State, answer: Answer, rules: Rules): boolean {
+function counts(state: State, answer: PasswordResult, rules: Rules): boolean {
   if (answer === 'locked') return true;
   if (rejectionLimit(state, rules) === null || answer === 'outage') return false;
   if (answer === 'timeout') return wasRejected(state);

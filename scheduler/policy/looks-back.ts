@@ -2,7 +2,7 @@ import type { Attempt } from '../../common/attempt.js';
 import { HOUR } from '../../common/duration.js';
 import type { Reason } from '../../common/verdict.js';
 import * as words from './alert-text.js';
-import { answerOf, isOutage, isTimeout } from './answer.js';
+import { passwordResultOf, isOutage, isTimeout } from './password-result.js';
 import { alerting, inQuietWindow, LONGEST_BACK_OFF, told, withOutage, type Decision, type Rules } from './decision.js';
 import type { State } from './state.js';
 
@@ -25,7 +25,7 @@ const UNUSABLE: Reason[] = [
 /** One failed connection may be our own, so it takes two. A 5xx counts as both. */
 const PROBE_OUTAGE = 2;
 
-export function subjectOf(reason: string): 'check' | 'code' {
+export function challengeKindOf(reason: string): 'check' | 'code' {
   return /^(code-|second-factor)/.test(reason) ? 'code' : 'check';
 }
 
@@ -51,7 +51,7 @@ export function tellOfChange(
   // It stands for the alert that this attempt would have had.
   const covered =
     attempt.verdict === 'challenged'
-      ? challengeTold(state, subjectOf(attempt.reason), now)
+      ? challengeTold(state, challengeKindOf(attempt.reason), now)
       : told(state, 'doubtful', 'unclear');
   return alerting(lookedBack(covered, now), 'needs-you', { verdict: attempt.verdict, reason: 'looks-back' }, text);
 }
@@ -77,7 +77,8 @@ export function probePurpose({ history, ended, paused, held, inFlight, probe }: 
   const last = history.at(-1);
   if (!last || ended || paused || inFlight || probe.refused || (held && held.cause !== 'doubtful')) return undefined;
   if (['rate-limited', 'throttled', 'blocked'].includes(last.reason)) return undefined;
-  if (last.verdict === 'challenged') return !last.cure && subjectOf(last.reason) === 'check' ? 'check' : undefined;
+  if (last.verdict === 'challenged')
+    return !last.cure && challengeKindOf(last.reason) === 'check' ? 'check' : undefined;
   return !held && last.verdict === 'down' && last.reached === 'nothing' && !last.submitted ? 'outage' : undefined;
 }
 
@@ -107,7 +108,7 @@ export function afterProbe(state: State, reply: ProbeReply, rules: Rules, now: n
 }
 
 function looksDifferent({ history, formSeen }: State, attempt: Attempt): boolean {
-  if (attempt.verdict === 'challenged' || attempt.verdict === 'unclear' || answerOf(attempt) === 'doubtful')
+  if (attempt.verdict === 'challenged' || attempt.verdict === 'unclear' || passwordResultOf(attempt) === 'doubtful')
     return true;
   // A site that has never shown a form has an alert of its own.
   return formSeen && history.slice(-3).filter(({ reason }) => UNUSABLE.includes(reason)).length === 3;

@@ -1,11 +1,11 @@
 import type { Outcome } from '../../common/verdict.js';
 import * as words from './alert-text.js';
-import { answerOf } from './answer.js';
+import { passwordResultOf } from './password-result.js';
 import { alerting, once, untold, type Decision, type Rules } from './decision.js';
 import {
   backingOff,
   barredBy,
-  count,
+  countPassword,
   rejectionCount,
   rejectionLimit,
   rejectionsLeft,
@@ -13,7 +13,7 @@ import {
   wasRejected,
 } from './guard.js';
 import { remind } from './monitor.js';
-import { NEW_ACCOUNT, newState, type State, type Target } from './state.js';
+import { NEW_ACCOUNT, newState, type State, type WatchTarget } from './state.js';
 
 // What happens between attempts: a new process, new settings, an attempt that was cut short.
 
@@ -29,7 +29,7 @@ const SHARED: Outcome = {
 };
 
 /** The state to go on from with these settings. Only a plain `watch` starts anew after a finished watch. */
-export function reopen(saved: State, target: Target, rules: Rules, startsAnew: boolean, now: number): State {
+export function reopen(saved: State, target: WatchTarget, rules: Rules, startsAnew: boolean, now: number): State {
   const outbox = saved.outbox.filter(({ status }) => status === 'pending');
   if (saved.target.site !== target.site) return { ...newState(target), outbox };
 
@@ -53,7 +53,7 @@ export function afterInterruption(before: State, submitted: boolean, rules: Rule
   if (!submitted) return { state };
   const sent = { ...state, passwordAt: before.inFlight === 'submitted' ? state.passwordAt : now };
   // Like a time-out, except that it also counts while no answer has ever come.
-  const counted = count(sent, sent.account.lastAnswer === null ? 'error' : 'timeout', rules, now);
+  const counted = countPassword(sent, sent.account.lastAnswer === null ? 'error' : 'timeout', rules, now);
   if (counted.account.rejections === sent.account.rejections) return { state: sent };
   const next = wasRejected(counted) ? backingOff(counted, now) : counted;
   return stopAtLimit(next, UNANSWERED, rules) ?? { state: next };
@@ -72,7 +72,9 @@ export function review(state: State, rules: Rules, now: number): Decision | unde
   if (ended) return ended.verdict === 'rejected' && !staysEnded(state, rules) ? { state: released(state) } : undefined;
   if (held && held.cause !== 'demand' && !barredBy(state, rules)) return { state: released(state) };
   if (held) return paused ? undefined : remind(state, rules, now);
-  const last = state.history.findLast((attempt) => ['refused', 'doubtful', 'locked'].includes(answerOf(attempt)));
+  const last = state.history.findLast((attempt) =>
+    ['refused', 'doubtful', 'locked'].includes(passwordResultOf(attempt)),
+  );
   return stopAtLimit(state, state.account.rejections > 0 ? (last ?? UNANSWERED) : SHARED, rules);
 }
 
@@ -108,7 +110,7 @@ function asHold(state: State, rules: Rules): State {
   return { ...state, ended: null, held: { cause, text: ended.text } };
 }
 
-function withNewDetails(state: State, { account }: Target, now: number): State {
+function withNewDetails(state: State, { account }: WatchTarget, now: number): State {
   // Another username is another account, whose watches' rejections all count.
   const sameAccount = [account, ''].includes(state.target.account);
   return {

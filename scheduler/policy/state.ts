@@ -27,7 +27,7 @@ const targetSchema = z.object({
   /** The env file that this state belongs to, relative to WATCH_DIR; empty for none, and null when unknown. */
   envFile: z.string().nullable(),
 });
-export type Target = z.infer<typeof targetSchema>;
+export type WatchTarget = z.infer<typeof targetSchema>;
 
 /** What has happened since the last pass. */
 const outageSchema = z.object({
@@ -137,7 +137,7 @@ export const NEW_ACCOUNT: State['account'] = {
   shared: null,
 };
 
-export function newState(target: Target): State {
+export function newState(target: WatchTarget): State {
   return {
     format: STATE_FORMAT,
     target,

@@ -4,7 +4,7 @@ import { MINUTE } from '../../common/duration.js';
 import { isHeld } from '../../system/lock.js';
 import { rejectionsLeft, withShared, type AccountUse } from '../policy/guard.js';
 import type { State } from '../policy/state.js';
-import { LOGINS_DIR } from './locate.js';
+import { LOGINS_DIR } from './own-folder.js';
 import { readState, stateFile } from './state-file.js';
 import type { StateStore } from './state-store.js';
 

@@ -152,6 +152,7 @@ function blamingNetwork(attempt: Attempt, { LOGIN_URL, variables }: Settings): A
     reason: 'offline',
     message: 'This machine is offline, which says nothing about the site.',
     cure: undefined,
+    hints: attempt.hints.filter((hint) => hint !== attempt.cure),
   };
 }
 

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { isOutage } from '../policy/answer.js';
+import { isOutage } from '../policy/password-result.js';
 import { NEW_ACCOUNT, newState, NO_OUTAGE, stateSchema, type State } from '../policy/state.js';
 
 const { shape } = stateSchema;

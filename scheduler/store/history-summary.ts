@@ -66,7 +66,7 @@ export function addToTotals(totals: Totals, attempt: Attempt): void {
   addToSteps(totals, attempt);
 }
 
-export function summaryOf(totals: Totals, now: number): HistorySummary {
+export function historySummary(totals: Totals, now: number): HistorySummary {
   const days = Array.from({ length: HISTORY_DAYS }, (_, index) => {
     const day = dayOf(now - (HISTORY_DAYS - 1 - index) * DAY);
     const { counts, judged, passMs } = totals.days[day] ?? emptyDay();

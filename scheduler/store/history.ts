@@ -9,7 +9,7 @@ import {
   dayOf,
   HISTORY_DAYS,
   noTotals,
-  summaryOf,
+  historySummary,
   totalsSchema,
   type HistorySummary,
 } from './history-summary.js';
@@ -90,7 +90,7 @@ export function latestAttempts(watchDir: string, count: number): PastAttempt[] {
 export function summariseHistory(watchDir: string, now = Date.now(), unstored: PastAttempt[] = []): HistorySummary {
   const { totals } = currentCache(watchDir);
   for (const attempt of unstored) addToTotals(totals, attempt);
-  return summaryOf(totals, now);
+  return historySummary(totals, now);
 }
 
 export function removeHistory(watchDir: string): void {

@@ -21,7 +21,7 @@ const replySchema = z.object({ accepted: z.boolean(), message: z.string() });
 
 export type CommandRequest = { type: 'trust' | 'distrust' | 'resume' } | { type: 'pause'; forMs?: number };
 
-/** Has the running watch answer, or changes the stored state if none runs. `settings` are from `locate`. */
+/** Has the running watch answer, or changes the stored state if none runs. `settings` are from `withOwnFolder`. */
 export async function sendRequest(settings: GeneralSettings, request: CommandRequest): Promise<ControlReply> {
   const dir = settings.WATCH_DIR;
   const forMs = Math.round(('forMs' in request && request.forMs) || 0);

@@ -1,6 +1,6 @@
 import { createHash, randomBytes, scrypt, scryptSync } from 'node:crypto';
 import type { GeneralSettings, Settings } from '../../common/settings/schema.js';
-import type { Target } from '../policy/state.js';
+import type { WatchTarget } from '../policy/state.js';
 
 // Over 32 MB, so that the allocator gives the memory back at once. It keeps the default's 16 MB for good.
 const COST = { N: 2 ** 15, r: 8, p: 1, maxmem: 64 * 1024 * 1024 };
@@ -12,9 +12,9 @@ let latestHash: Promise<unknown> = Promise.resolve();
 /** Names the watched login without a secret. With the salt of `before`, the same details give the same fingerprint. */
 export async function targetOf(
   settings: Settings,
-  owner: Pick<Target, 'name' | 'envFile'>,
-  before?: Target,
-): Promise<Target> {
+  owner: Pick<WatchTarget, 'name' | 'envFile'>,
+  before?: WatchTarget,
+): Promise<WatchTarget> {
   const salt = before?.fingerprint.split('.')[0] ?? randomBytes(16).toString('base64url');
   const hash = () =>
     new Promise<Buffer>((resolve, reject) => {
@@ -33,7 +33,7 @@ export async function targetOf(
 }
 
 /** Whether the settings have the site and the details that the target was made from. */
-export function isSameLogin({ site, fingerprint }: Target, settings: GeneralSettings): boolean {
+export function isSameLogin({ site, fingerprint }: WatchTarget, settings: GeneralSettings): boolean {
   if (!settings.LOGIN_URL || new URL(settings.LOGIN_URL).host !== site) return false;
   const [salt = '', key] = fingerprint.split('.');
   return scryptSync(detailsOf(settings), salt, KEY_BYTES, COST).toString('base64url') === key;

@@ -5,7 +5,7 @@ import { contents } from '../secrets/leaks.js';
 import { HEADED } from '../support/browser.js';
 import { startProcess } from '../support/process.js';
 import { test } from '../support/test.js';
-import { ownTemp } from './own-folder.js';
+import { ownTemp } from '../support/project.js';
 import { ACCOUNT, LOGIN_FORM, portal } from './portal.js';
 
 test('check signs in, leaves a private report and no litter, and `report` serves it', async ({

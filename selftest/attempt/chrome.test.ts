@@ -7,7 +7,7 @@ import { windowFlags } from '../../browser/launch.js';
 import { CHROME, HEADED } from '../support/browser.js';
 import { ROOT, RUN_SCRIPT, startProcess } from '../support/process.js';
 import { test } from '../support/test.js';
-import { ownTemp } from './own-folder.js';
+import { ownTemp } from '../support/project.js';
 import { portal } from './portal.js';
 
 const SCRIPT = `import { launchChrome } from '${pathToFileURL(join(ROOT, 'browser/launch.ts'))}';

@@ -2,7 +2,7 @@ import { expect } from '@playwright/test';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from '../support/test.js';
-import { furnish, ownTemp } from './own-folder.js';
+import { makeProject, ownTemp } from '../support/project.js';
 import { ACCOUNT, portal } from './portal.js';
 
 test('Ctrl+C ends the attempt, and leaves neither a process nor a raw trace', async ({ cli, folder, serve }) => {
@@ -14,6 +14,23 @@ test('Ctrl+C ends the attempt, and leaves neither a process nor a raw trace', as
 
   expect(lines).toMatchObject([{ verdict: 'error', reason: 'no-result', submitted: true, reportDir: null }]);
   expect(code).toBe(6);
+  await expect.poll(temp.litter).toEqual([]);
+});
+
+test('a browser that is killed is no fault of the site', async ({ cli, folder, serve }) => {
+  // eslint-disable-next-line playwright/no-skipped-test -- Chrome is found through /proc
+  test.skip(process.platform !== 'linux');
+  const temp = ownTemp(folder);
+  const site = await serve(portal({ 'POST /session': () => void process.kill(temp.chromePid(), 'SIGKILL') }));
+
+  const { code, stdout, stderr } = await cli.run(['check'], {
+    ...ACCOUNT,
+    ...temp.env,
+    LOGIN_URL: `${site.url}/login`,
+  });
+
+  expect([code, stdout]).toEqual([6, expect.stringMatching(/error .*browser/)]);
+  expect(stderr.match(/^.*memory.*$/gm), 'the cure is printed once').toHaveLength(1);
   await expect.poll(temp.litter).toEqual([]);
 });
 
@@ -31,7 +48,7 @@ test('a child whose parent is killed cleans up, and sends no password', async ({
 });
 
 test('a flow that never yields is killed at the deadline', async ({ cli, folder, serve }) => {
-  furnish(folder, {
+  makeProject(folder, {
     'stuck.mjs': `import { test } from 'loginwatch/test';
       test('t', ({ page }) => { Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0); });`,
   });

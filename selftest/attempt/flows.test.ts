@@ -5,7 +5,7 @@ import { contents } from '../secrets/leaks.js';
 import { ROOT } from '../support/process.js';
 import { redirect } from '../support/server.js';
 import { test } from '../support/test.js';
-import { furnish, ownTemp } from './own-folder.js';
+import { makeProject, ownTemp } from '../support/project.js';
 import { ACCOUNT, LOGIN_FORM, portal } from './portal.js';
 
 const IMPORT = `import { expect, test } from 'loginwatch/test';`;
@@ -19,7 +19,7 @@ function example(title: string): string {
 }
 
 test('the example with a mailbox signs in with a mailed code, and keeps it secret', async ({ cli, folder, serve }) => {
-  furnish(folder, { 'tests/mailed.spec.ts': example('a mailed code signs in') });
+  makeProject(folder, { 'tests/mailed.spec.ts': example('a mailed code signs in') });
   const messages = [{ ID: 'old', Snippet: 'Your code is 111111' }];
   const mailbox = await serve({ '/api/v1/messages': () => ({ json: { messages } }) });
   const form = (action: string, label: string, button: string) =>
@@ -49,7 +49,7 @@ test('the example with a mailbox signs in with a mailed code, and keeps it secre
 });
 
 test('the example with a company code runs as it is written', async ({ cli, folder, serve }) => {
-  furnish(folder, { 'tests/portal.spec.ts': example('the invoices open'), '.env': 'COMPANY_CODE=acme-4711\n' });
+  makeProject(folder, { 'tests/portal.spec.ts': example('the invoices open'), '.env': 'COMPANY_CODE=acme-4711\n' });
   const site = await serve(
     portal({
       '/': '<form method="post"><label>Company code <input name="company"></label><button>Continue</button></form>',
@@ -67,7 +67,7 @@ test('the example with a company code runs as it is written', async ({ cli, fold
 });
 
 test('a failed expect is down, and the flow cannot ask for a retry', async ({ cli, folder, serve }) => {
-  furnish(folder, {
+  makeProject(folder, {
     'package.json': '{ "type": "module" }',
     'my (own) flow+.js': `${IMPORT}
       test.describe.configure({ retries: 2 });
@@ -84,7 +84,7 @@ test('a failed expect is down, and the flow cannot ask for a retry', async ({ cl
 });
 
 test('a worker that dies is an error that knows the password went out', async ({ cli, folder, serve }) => {
-  furnish(folder, {
+  makeProject(folder, {
     'dies.js': `const { expect, test } = require('loginwatch/test');
       test('t', async ({ loginPage, account }) => { ${SIGN_IN} process.kill(process.pid, 'SIGKILL'); });`,
   });
@@ -105,7 +105,7 @@ for (const [name, source, says] of [
   ['has two tests', `${IMPORT} for (const t of 'ab') test(t, ({ loginPage }) => loginPage.open());`, 'has 2 tests'],
 ]) {
   test(`a flow that ${name} is an error that cannot heal`, async ({ cli, folder, serve }) => {
-    furnish(folder, { 'broken.spec.ts': source });
+    makeProject(folder, { 'broken.spec.ts': source });
     const site = await serve(portal());
 
     const { code, lines } = await cli.run(['check', 'broken', '--json'], { ...ACCOUNT, LOGIN_URL: site.url });

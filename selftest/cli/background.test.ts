@@ -2,16 +2,16 @@ import { expect } from '@playwright/test';
 import { existsSync, mkdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { findProgram } from '../../system/find-program.js';
-import { ownTemp } from '../attempt/own-folder.js';
+import { ownTemp } from '../support/project.js';
 import { BIN, startProcess } from '../support/process.js';
-import { ANSWER, PASSWORD, test } from '../watch/scene.js';
+import { ANSWER, PASSWORD, test } from '../watch/cli-test.js';
 
-test('a detached watch outlives a hang-up, answers commands, and stops', async ({ cli, scene, folder }) => {
-  scene.answer(ANSWER.down);
-  const settings = Object.entries({ ...scene.env, WATCH_EVERY: '1h' }).map((pair) => `${pair.join('=')}\n`);
+test('a detached watch outlives a hang-up, answers commands, and stops', async ({ cli, setup, folder }) => {
+  setup.answer(ANSWER.down);
+  const settings = Object.entries({ ...setup.env, WATCH_EVERY: '1h' }).map((pair) => `${pair.join('=')}\n`);
   writeFileSync(join(folder, '.env'), settings.join(''));
   const status = async () => (await cli.run(['status', '--json'])).lines[0];
-  const log = () => readFileSync(join(scene.dir, 'watch.log'), 'utf8');
+  const log = () => readFileSync(join(setup.dir, 'watch.log'), 'utf8');
 
   expect(await cli.run(['watch', '--detach'], { WATCH_EVERY: 'often' })).toMatchObject({
     code: 2,
@@ -23,7 +23,7 @@ test('a detached watch outlives a hang-up, answers commands, and stops', async (
       stdout: expect.stringMatching(/Watching .*Status: http[^]*in the background/),
     });
     const { pid, ...running } = await status();
-    expect(running).toMatchObject({ running: true, background: true, log: join(scene.dir, 'watch.log') });
+    expect(running).toMatchObject({ running: true, background: true, log: join(setup.dir, 'watch.log') });
     process.kill(pid, 'SIGHUP');
     expect((await cli.run(['watch', '--detach'])).code).toBe(8);
     await expect.poll(log).toMatch(/#1 +down/);
@@ -41,23 +41,23 @@ test('a detached watch outlives a hang-up, answers commands, and stops', async (
   expect(await status()).toMatchObject({ running: false, background: false, paused: false, attempts: 1 });
   expect(await cli.run(['stop'])).toMatchObject({ code: 0, stdout: expect.stringContaining('No watch is running') });
   expect(log()).not.toContain(PASSWORD);
-  expect(scene.alerts()).toEqual([]);
+  expect(setup.alerts()).toEqual([]);
 });
 
 test.describe('in a terminal', () => {
   // eslint-disable-next-line playwright/no-skipped-test -- the terminal comes from util-linux
   test.skip(process.platform !== 'linux' || !findProgram('script'), 'needs the "script" program of Linux');
 
-  test('Ctrl+S delays nothing, and closing it sends `stopped` and exits 129', async ({ scene, folder }) => {
+  test('Ctrl+S delays nothing, and closing it sends `stopped` and exits 129', async ({ setup, folder }) => {
     // The shell outlives the terminal to note the exit code, and passes the hang-up on as a user's shell does.
     const shell = `"${process.execPath}" "${BIN}" watch & trap 'kill -HUP $!' HUP; wait; trap '' HUP; wait $!; echo $? >code`;
-    const env = { ...scene.env, SHELL: '/bin/sh', WATCH_MODE: 'forever', WATCH_EVERY: '1h' };
+    const env = { ...setup.env, SHELL: '/bin/sh', WATCH_MODE: 'forever', WATCH_EVERY: '1h' };
     const terminal = startProcess('script', ['-qc', shell, '/dev/null'], folder, env);
-    scene.answer(ANSWER.rejected);
+    setup.answer(ANSWER.rejected);
     try {
       await expect.poll(() => terminal.output.stdout).toContain('Watching');
       terminal.child.stdin.write('\x13');
-      await expect.poll(scene.alerts).toMatchObject([{ event: 'needs-you' }]);
+      await expect.poll(setup.alerts).toMatchObject([{ event: 'needs-you' }]);
       expect(terminal.output.stdout).not.toContain('rejected');
     } finally {
       terminal.child.kill('SIGKILL');
@@ -65,7 +65,7 @@ test.describe('in a terminal', () => {
     await expect
       .poll(() => existsSync(join(folder, 'code')) && readFileSync(join(folder, 'code'), 'utf8'))
       .toBe('129\n');
-    expect(scene.alerts().slice(1)).toMatchObject([{ event: 'stopped', text: expect.stringContaining('terminal') }]);
+    expect(setup.alerts().slice(1)).toMatchObject([{ event: 'stopped', text: expect.stringContaining('terminal') }]);
   });
 });
 
@@ -88,11 +88,11 @@ for (const [args, env, says] of [
   [['check', '--keep-open'], { BROWSER_HEADLESS: 'true' }, 'needs a window'],
   [['watch', '--keep-open'], { BROWSER_HEADLESS: 'false', DISPLAY: ':99', WATCH_MODE: 'forever' }, 'first pass'],
 ] as const) {
-  test(`${args.join(' ')} is refused when it cannot work`, async ({ cli, scene }) => {
-    expect(await cli.run([...args], { ...scene.env, ...env })).toMatchObject({
+  test(`${args.join(' ')} is refused when it cannot work`, async ({ cli, setup }) => {
+    expect(await cli.run([...args], { ...setup.env, ...env })).toMatchObject({
       code: 2,
       stderr: expect.stringContaining(says),
     });
-    expect(scene.site.requests).toEqual([]);
+    expect(setup.site.requests).toEqual([]);
   });
 }

@@ -3,11 +3,11 @@ import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 
 import { findDisplay, startXvfb } from '../../system/display.js';
-import { ownTemp } from '../attempt/own-folder.js';
+import { ownTemp } from '../support/project.js';
 import { contents } from '../secrets/leaks.js';
 import { CHROME, HEADED } from '../support/browser.js';
 import { redirect } from '../support/server.js';
-import { logged, test as base } from '../watch/scene.js';
+import { logged, test as base } from '../watch/cli-test.js';
 
 /** The account page plays the user: it runs whatever the test sends it. */
 const ACCOUNT = `<h1>Your account</h1><a href="/logout">Sign out</a>
@@ -22,19 +22,19 @@ const test = base.extend({
   },
 });
 
-test('watch --keep-open alerts at once, and leaves the window unrecorded', async ({ cli, scene, folder, desktop }) => {
+test('watch --keep-open alerts at once, and leaves the window unrecorded', async ({ cli, setup, folder, desktop }) => {
   const temp = ownTemp(folder);
   const streams = new Set<{ write(text: string): void }>();
   const asUser = (script: string) => streams.forEach((stream) => stream.write(`data: ${script}\n\n`));
-  scene.answer(redirect('/account', { 'set-cookie': 'sid=kept-session-1' }));
-  Object.assign(scene.site.routes, {
+  setup.answer(redirect('/account', { 'set-cookie': 'sid=kept-session-1' }));
+  Object.assign(setup.site.routes, {
     '/account': ({ headers }) => (headers.cookie ? ACCOUNT : redirect('/login')),
     '/user': (_, response) => void streams.add(response.writeHead(200, { 'content-type': 'text/event-stream' })),
     '/ticket': { headers: { 'content-disposition': 'attachment; filename=ticket.html' }, html: 'Row 7' },
     '/buy': 'bought-two-tickets',
   });
   const env = {
-    ...scene.env,
+    ...setup.env,
     ...temp.env,
     ...desktop,
     LOGIN_SIGN_OUT: 'true',
@@ -44,7 +44,7 @@ test('watch --keep-open alerts at once, and leaves the window unrecorded', async
   const watch = cli.start(['watch', '--keep-open'], env);
 
   await expect.poll(() => watch.output.stdout).toContain('The signed-in window is yours');
-  await expect.poll(scene.alerts).toMatchObject([{ event: 'up' }]);
+  await expect.poll(setup.alerts).toMatchObject([{ event: 'up' }]);
   await expect
     .poll(async () => (await cli.run(['status', '--json'])).lines)
     .toMatchObject([{ finished: true, running: false }]);
@@ -53,7 +53,7 @@ test('watch --keep-open alerts at once, and leaves the window unrecorded', async
   asUser(
     `fetch('/buy?card=private-card').then((reply) => reply.text()).then((text) => { console.log(text); fetch('/seen?x=' + screenX) })`,
   );
-  const seen = () => scene.site.requests.find(({ path }) => path === '/seen');
+  const seen = () => setup.site.requests.find(({ path }) => path === '/seen');
   await expect.poll(() => seen()?.headers.cookie).toBe('sid=kept-session-1');
   expect(Number(seen()!.query.get('x'))).toBeGreaterThanOrEqual(0);
   asUser(`location = '/ticket'`);
@@ -67,12 +67,11 @@ test('watch --keep-open alerts at once, and leaves the window unrecorded', async
   expect(watch.child.exitCode).toBeNull();
 
   // As when the user closes the window: Chrome ends in good order.
-  const chrome = temp.processes().find(({ command }) => /--user-data-dir/.test(command) && !/--type=/.test(command));
-  process.kill(chrome!.pid, 'SIGTERM');
+  process.kill(temp.chromePid(), 'SIGTERM');
   expect((await watch.done).code).toBe(0);
   expect(logged(watch, 'attempt')).toMatchObject([{ verdict: 'up', reportDir: null }]);
-  expect(scene.site.requests.map(({ path }) => path)).not.toContain('/logout');
-  const [report] = readdirSync(join(scene.dir, 'reports'));
-  expect(Object.values(contents(join(scene.dir, 'reports', report))).join()).not.toMatch(/private-card|two-tickets/);
+  expect(setup.site.requests.map(({ path }) => path)).not.toContain('/logout');
+  const [report] = readdirSync(join(setup.dir, 'reports'));
+  expect(Object.values(contents(join(setup.dir, 'reports', report))).join()).not.toMatch(/private-card|two-tickets/);
   await expect.poll(temp.litter).toEqual([]);
 });

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { loadLogin } from '../../cli/logins.js';
 import { loadGeneralSettings, loadSettings } from '../../common/settings/load.js';
 import { listLogins } from '../../common/settings/logins.js';
-import { ANSWER, logged, PASSWORD, test } from '../watch/scene.js';
+import { ANSWER, logged, PASSWORD, test } from '../watch/cli-test.js';
 
 function write(folder: string, files: Record<string, string>): string {
   mkdirSync(folder, { recursive: true });
@@ -64,15 +64,15 @@ test('a bad file fails only when it is loaded', ({ folder }) => {
   expect(() => loadSettings(bad.source)).toThrow(/bad\.env/);
 });
 
-test('a watch of a folder follows its files, and the other commands see each login', async ({ cli, scene, folder }) => {
-  const { LOGIN_URL, ALERT_URL } = scene.env;
+test('a watch of a folder follows its files, and the other commands see each login', async ({ cli, setup, folder }) => {
+  const { LOGIN_URL, ALERT_URL } = setup.env;
   const login = (user: string) => `LOGIN_URL=${LOGIN_URL}\nLOGIN_USERNAME=${user}\nLOGIN_PASSWORD=${PASSWORD}\n`;
   const logins = write(join(folder, 'logins'), {
     '.env': `ALERT_URL=${ALERT_URL}\nWATCH_EVERY=1h\nWATCH_PROBE_EVERY=off\nSTATUS_PORT=0\n`,
     'shop.env': login('ann'),
     'bank.env': `${login('bob')}WATCH_TIMEOUT=soon\n`,
   });
-  scene.answer(({ body }) => (body.includes('bob') ? ANSWER.up : ANSWER.down));
+  setup.answer(({ body }) => (body.includes('bob') ? ANSWER.up : ANSWER.down));
   const run = (...args: string[]) => cli.run([...args, '--env', 'logins']);
   const watch = cli.start(['watch', '--env', 'logins']);
   const said = (name: string) =>
@@ -93,7 +93,7 @@ test('a watch of a folder follows its files, and the other commands see each log
   expect((await run('tick')).code).toBe(8);
 
   write(logins, { 'bank.env': `${login('bob')}WATCH_NAME=My bank\n` });
-  await expect.poll(() => scene.alerts().filter(({ event }) => event === 'up')).toMatchObject([{ name: 'My bank' }]);
+  await expect.poll(() => setup.alerts().filter(({ event }) => event === 'up')).toMatchObject([{ name: 'My bank' }]);
   await expect.poll(() => logged(watch, 'attempt')).toHaveLength(2);
   expect((await run('status')).stdout).toMatch(/shop +down +0% .*502.*\nMy bank +up +100% /);
   expect((await run('history', '--json')).lines).toMatchObject([
@@ -108,12 +108,12 @@ test('a watch of a folder follows its files, and the other commands see each log
   await expect.poll(() => said('shop')).toContain('no longer watched');
   watch.child.kill('SIGTERM');
   expect((await watch.done).code).toBe(0);
-  expect(scene.alerts()).toMatchObject([{ event: 'needs-you', name: 'bank', reason: 'bad-settings' }, { event: 'up' }]);
-  expect(scene.logins()).toBe(2);
+  expect(setup.alerts()).toMatchObject([{ event: 'needs-you', name: 'bank', reason: 'bad-settings' }, { event: 'up' }]);
+  expect(setup.logins()).toBe(2);
 
   write(logins, { 'shop.env': login('ann') });
   expect((await run('alert-test')).code).toBe(0);
-  expect(scene.alerts().slice(2)).toMatchObject([{ event: 'test' }]);
+  expect(setup.alerts().slice(2)).toMatchObject([{ event: 'test' }]);
 });
 
 test('check gives a line for each login of a folder, with its own flow', async ({ cli, folder }) => {

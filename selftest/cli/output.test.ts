@@ -3,13 +3,13 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { Writable } from 'node:stream';
 import { stripVTControlCharacters } from 'node:util';
-import { percent } from '../../cli/output/format.js';
 import { activityLine, attemptLine, overallActivityLine } from '../../cli/output/lines.js';
 import { appendLog } from '../../cli/output/log-file.js';
 import { boundedSink } from '../../cli/output/stdout.js';
+import { percent } from '../../common/format.js';
 import { statusOf } from '../../scheduler/policy/status.js';
 import { test } from '../support/test.js';
-import { attemptOf, EVERY, play, RULES, T0 } from '../watch/story.js';
+import { attemptOf, EVERY, play, RULES, T0 } from '../watch/play.js';
 
 test("an attempt is one line, and a site's words stay text in it", () => {
   const attempt = { ...attemptOf('down'), message: 'Back\r\nsoon \x1b]0;title\x07', durationMs: 2900 };

@@ -2,7 +2,7 @@ import { expect } from '@playwright/test';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { attemptConfig, BUILT_CONFIG } from '../../scheduler/attempt/config-file.js';
-import { furnish } from '../attempt/own-folder.js';
+import { makeProject } from '../support/project.js';
 import { ACCOUNT, portal } from '../attempt/portal.js';
 import { contents, leaks } from '../secrets/leaks.js';
 import { ROOT, startProcess } from '../support/process.js';
@@ -13,7 +13,7 @@ const config = (options: string) => `import { defineConfig } from 'loginwatch/co
   export default defineConfig(${options});`;
 
 test("check takes the user's options and reporters, and none of their other tests", async ({ cli, folder, serve }) => {
-  furnish(folder, {
+  makeProject(folder, {
     'playwright.config.ts': config(`{
       repeatEach: 2, grep: /nothing/, use: { locale: 'de-CH' },
       projects: [{ name: 'setup' }, { name: 'main', dependencies: ['setup'], use: { userAgent: 'Own agent' } }],
@@ -37,7 +37,7 @@ test("check takes the user's options and reporters, and none of their other test
 
 test('a folder of logins is one run with one report, and a bad file fails alone', async ({ folder, serve }) => {
   const site = await serve(portal());
-  furnish(folder, {
+  makeProject(folder, {
     'playwright.config.ts': config(`{ env: 'logins', reporter: [['json', { outputFile: 'run.json' }], ['html']] }`),
     'logins/.env': `LOGIN_URL=${site.url}/login\nLOGIN_USERNAME=ann\n`,
     'logins/shop.env': `LOGIN_PASSWORD='''${ACCOUNT.LOGIN_PASSWORD}'''\n`,
@@ -70,7 +70,7 @@ for (const [source, isUsed] of [
   [`// import { defineConfig } from 'loginwatch/config';\nexport default { webServer: {} };`, false],
 ] as const) {
   test(`an attempt ${isUsed ? 'takes' : 'ignores'} a config with: ${source.split('\n')[0]}`, ({ folder }) => {
-    furnish(folder, { 'playwright.config.mjs': source });
+    makeProject(folder, { 'playwright.config.mjs': source });
 
     expect(attemptConfig(folder)).toBe(isUsed ? join(folder, 'playwright.config.mjs') : BUILT_CONFIG);
   });

@@ -1,7 +1,7 @@
 import { expect } from '@playwright/test';
 import { TOTP } from 'otpauth';
 import { redirect } from '../support/server.js';
-import { posts, test } from '../support/flow.js';
+import { posts, test, USER } from '../support/flow.js';
 import { FIELDS, FORM, SESSION, siteWith } from '../screens/site.js';
 
 const LOGIN_TOTP_SECRET = 'JBSWY3DPEHPK3PXPJBSWY3DPEHPK3PXP';
@@ -35,3 +35,17 @@ for (const [name, [login, next]] of Object.entries(PAGES)) {
     expect(posts(site).filter(({ path }) => path === '/code')).toHaveLength(1);
   });
 }
+
+test('with LOGIN_PASSWORDLESS, the stock flow asks for the code once, and says so', async ({ signIn, site }) => {
+  const routes = {
+    '/login':
+      '<form method="post" action="/mail"><input type="email" name="user"><button>Email me a code</button></form>',
+    'POST /mail': '<h1>Check your email</h1><form><label>Code <input autocomplete="one-time-code"></label></form>',
+  };
+  expect(await signIn(routes, { LOGIN_PASSWORDLESS: 'true', LOGIN_PASSWORD: '' })).toMatchObject({
+    verdict: 'challenged',
+    reason: 'code-sent',
+    accepted: false,
+  });
+  expect(posts(site)).toEqual([{ path: '/mail', user: USER }]);
+});

@@ -2,7 +2,7 @@ import { expect, type Page } from '@playwright/test';
 import { takeSnapshot } from '../../browser/snapshot.js';
 import { showsLoginForm } from '../../pages/evidence/traits.js';
 import { findCodePrompt } from '../../pages/form/code.js';
-import { findLogin } from '../../pages/form/login.js';
+import { findLoginForm } from '../../pages/form/login-form.js';
 import { test } from '../support/test.js';
 
 const text = (name: string, label = '', more = '') => `<label>${label} <input name="${name}" ${more}></label>`;
@@ -16,7 +16,7 @@ const MENU = '<a href="/page">Page</a> '.repeat(20);
 /** The names of the username, password and button that are found, with "-" for none. */
 async function found(page: Page, html: string) {
   await page.setContent(html);
-  const login = findLogin((await takeSnapshot(page))!);
+  const login = findLoginForm((await takeSnapshot(page))!);
   return login && [login.username, login.password, login.submit].map((field) => field?.name ?? '-').join(' ');
 }
 

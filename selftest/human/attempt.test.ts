@@ -4,7 +4,7 @@ import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { DemoSite } from '../../demo/site.js';
 import { HEADED } from '../support/browser.js';
-import { test } from './stage.js';
+import { test } from './human-test.js';
 
 function settingsFor({ url, username, password }: DemoSite) {
   return { ...HEADED, LOGIN_URL: url, LOGIN_USERNAME: username, LOGIN_PASSWORD: password, WATCH_TIMEOUT: '150s' };

@@ -4,7 +4,7 @@ import type { Turnstile } from '../../demo/turnstile/server.js';
 import { redirect, type Routes, type Seen } from '../support/server.js';
 import { FIELDS, form, siteWith } from '../screens/site.js';
 import { posts } from '../support/flow.js';
-import { explicit, implicit, loginForm, test } from './stage.js';
+import { explicit, implicit, loginForm, test } from './human-test.js';
 
 /** Holds the form back, runs the widget, and sends the form when there is a token. */
 const RUN_ON_SUBMIT = `<script>

@@ -1,6 +1,6 @@
 import { expect } from '@playwright/test';
 import { SITEKEY } from '../../demo/turnstile/keys.js';
-import { clickAsUser, explicit, implicit, loginForm, test } from './stage.js';
+import { clickAsUser, explicit, implicit, loginForm, test } from './human-test.js';
 
 test('after one click it asks the user, and carries on when they clear it', async ({
   page,

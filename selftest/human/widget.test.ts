@@ -1,7 +1,7 @@
 import { expect, type Page } from '@playwright/test';
 import { SITEKEY } from '../../demo/turnstile/keys.js';
 import { startTurnstile, type Turnstile } from '../../demo/turnstile/server.js';
-import { explicit, implicit, loginForm, test, widgetFrame } from './stage.js';
+import { explicit, implicit, loginForm, test, widgetFrame } from './human-test.js';
 
 const { checkbox, invisible } = SITEKEY;
 const TALL = '<div style="height: 3000px"></div>';

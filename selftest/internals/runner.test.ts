@@ -5,13 +5,13 @@ import {
   isBrowserNotInstalled,
   isRunWithoutTests,
   isSandboxFailure,
-  summaryOf,
+  launchErrorLine,
   whyLaunchFailed,
 } from '../../browser/internals/launch-errors.js';
 import { htmlFolders } from '../../browser/internals/html-folders.js';
 import { editHtmlReport } from '../../browser/internals/report-data.js';
 import { REPORT_LAYOUT } from '../../browser/internals/report-layout.js';
-import { furnish } from '../attempt/own-folder.js';
+import { makeProject } from '../support/project.js';
 import { contents } from '../secrets/leaks.js';
 import { ROOT, startProcess } from '../support/process.js';
 import { test } from '../support/test.js';
@@ -19,7 +19,7 @@ import { test } from '../support/test.js';
 const PLAYWRIGHT = join(ROOT, 'node_modules/@playwright/test');
 
 test('report-data.ts, report-layout.ts and launch-errors.ts: a run reports as they expect', async ({ folder }) => {
-  furnish(folder, {
+  makeProject(folder, {
     'package.json': '{}',
     'a.spec.cjs': `require(${JSON.stringify(PLAYWRIGHT)}).test('private-title', ({ page }) => {});`,
     'playwright.config.cjs': `module.exports = { reporter: [['line'], ['html']], use: { trace: 'on' } };`,
@@ -54,7 +54,7 @@ test("launch-errors.ts: a failed launch quotes the browser's output", async ({ f
 
   expect(whyLaunchFailed(await launch('libnss3.so is missing', false))).toContain('libnss3.so is missing');
   expect(isSandboxFailure(await launch('No usable sandbox!', true))).toBe(true);
-  expect(summaryOf(await chromium.connectOverCDP('nowhere').catch((error) => error))).toMatch(/^Invalid URL.*$/);
+  expect(launchErrorLine(await chromium.connectOverCDP('nowhere').catch((error) => error))).toMatch(/^Invalid URL.*$/);
 });
 
 test('variables.ts: Playwright still reads each variable that it sets or reads', () => {
@@ -74,7 +74,7 @@ test('runner-messages.ts, raw-traces.ts and own-browser.ts: a worker still works
   launchOptions,
 }) => {
   const internal = (name: string) => JSON.stringify(join(ROOT, `browser/internals/${name}.ts`));
-  furnish(folder, {
+  makeProject(folder, {
     'raw/.keep': '',
     'playwright.config.cjs': `module.exports = {
       retries: 1, reporter: [['json', { outputFile: 'run.json' }]],

@@ -1,7 +1,7 @@
 import { expect } from '@playwright/test';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { furnish } from '../attempt/own-folder.js';
+import { makeProject } from '../support/project.js';
 import { contents } from '../secrets/leaks.js';
 import { ROOT, startProcess } from '../support/process.js';
 import { test } from '../support/test.js';
@@ -11,7 +11,7 @@ test('users-profile.ts: the runner neither traces nor copies a context that is l
   launchOptions,
 }) => {
   const path = (file: string) => JSON.stringify(join(ROOT, file));
-  furnish(folder, {
+  makeProject(folder, {
     'playwright.config.mjs': `export default { use: ${JSON.stringify({ trace: 'on', launchOptions })} };`,
     'a.spec.mts': `import { test } from ${path('node_modules/@playwright/test/index.mjs')};
       import { leaveAlone } from ${path('browser/internals/users-profile.ts')};

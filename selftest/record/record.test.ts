@@ -1,7 +1,7 @@
 import { chromium, expect } from '@playwright/test';
 import { appendFileSync, existsSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { furnish } from '../attempt/own-folder.js';
+import { makeProject } from '../support/project.js';
 import { ACCOUNT, LOGIN_FORM, portal } from '../attempt/portal.js';
 import { contents, leaks } from '../secrets/leaks.js';
 import { ROOT, startProcess } from '../support/process.js';
@@ -48,7 +48,7 @@ test('a recorded login with a third field on its own page passes check, tsc and 
           : LOGIN_FORM,
     }),
   );
-  furnish(folder, {
+  makeProject(folder, {
     '.env': `LOGIN_URL=${site.url}/login\n`,
     'package.json': '{ "type": "module" }',
     'tsconfig.json': JSON.stringify({
@@ -112,7 +112,7 @@ test('a recorded login with a third field on its own page passes check, tsc and 
 });
 
 test('record refuses a name that is taken or no name, before it opens anything', async ({ cli, folder }) => {
-  furnish(folder, { 'tests/shop.spec.ts': 'mine' });
+  makeProject(folder, { 'tests/shop.spec.ts': 'mine' });
   const env = { ...ACCOUNT, LOGIN_URL: 'http://127.0.0.1:9/' };
 
   expect(await cli.run(['record', 'shop'], env)).toMatchObject({ code: 2, stderr: expect.stringContaining('exists') });

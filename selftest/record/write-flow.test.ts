@@ -1,7 +1,7 @@
 import { expect } from '@playwright/test';
 import { TOTP } from 'otpauth';
 import { parseLocator } from '../../browser/locators/parse.js';
-import type { Step } from '../../cli/record/steps.js';
+import type { RecordedStep } from '../../cli/record/steps.js';
 import { writeFlow } from '../../cli/record/write-flow.js';
 import { loadSettings } from '../../common/settings/load.js';
 import { test } from '../support/test.js';
@@ -18,7 +18,7 @@ const settings = loadSettings({
   },
 });
 
-const step = (name: Step['name'], code: string, value = '', more = {}): Step => ({
+const step = (name: RecordedStep['name'], code: string, value = '', more = {}): RecordedStep => ({
   name,
   target: parseLocator(code),
   value,
@@ -34,7 +34,7 @@ const PASSWORD = "await page.getByLabel('Password').fill(account.password);";
 const SEND = "await humanCheck.pass(); await page.getByRole('button', { name: 'Go' }).click();";
 const BY_ITSELF = 'await loginPage.enter(account); await humanCheck.pass(); await loginPage.submit();';
 
-const CASES: [name: string, steps: Step[], body: string, missing?: string[]][] = [
+const CASES: [name: string, steps: RecordedStep[], body: string, missing?: string[]][] = [
   [
     'leaves out focusing, moving and editing',
     [

@@ -2,7 +2,7 @@ import { expect } from '@playwright/test';
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { PASSWORD as DEMO_PASSWORD } from '../../demo/shop.js';
-import { furnish, ownTemp } from '../attempt/own-folder.js';
+import { makeProject, ownTemp } from '../support/project.js';
 import { ACCOUNT, LOGIN_FORM } from '../attempt/portal.js';
 import { ROOT, startProcess } from '../support/process.js';
 import { redirect, type Routes } from '../support/server.js';
@@ -63,7 +63,7 @@ const CARELESS_FLOW = `import { writeFileSync } from 'node:fs';
   });`;
 
 test('check leaves no secret in its output, report or trace', async ({ cli, folder, serve }) => {
-  furnish(folder, { 'careless.mts': CARELESS_FLOW });
+  makeProject(folder, { 'careless.mts': CARELESS_FLOW });
   const site = await serve(CARELESS);
 
   const env = { ...SETTINGS, LOGIN_URL: `${site.url}/login`, TYPED: PLANTED.typed, KEYS: 'ЖЩ' };
@@ -118,7 +118,7 @@ test('plain playwright test refuses half the settings', async ({ folder }) => {
 });
 
 test("under a user's own config the password goes out once, and is in no report", async ({ folder, serve }) => {
-  furnish(folder, {
+  makeProject(folder, {
     'careless.spec.mts': CARELESS_FLOW,
     'steps.cjs': `module.exports = class {
       onStepEnd(test, result, { title, params, error }) { console.log('step', JSON.stringify({ title, params, error })); }

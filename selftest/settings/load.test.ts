@@ -84,6 +84,7 @@ test('refuses each kind of mistake with its fix', () => {
     ['WATCH_CONCURRENCY', '0', 'from 1'],
     ['WATCH_QUIET', 'at night', 'such as'],
     ['WATCH_NAME', 'a'.repeat(81), '80 characters'],
+    ['WATCH_NAME', '..', 'more than dots'],
     ['LOGIN_FIELDS', 'Account=77', 'JSON'],
     ['VISION', 'maybe', 'true or false'],
     ['STATUS_HOST', '0.0.0.0:80', 'STATUS_PORT'],

@@ -122,7 +122,7 @@ test('only a POST from the page itself, or from no page, presses a button', asyn
   expect(watch.pressed).toEqual([]);
   expect((await ask(url, '/api/pause', { origin: url }, 'POST')).status).toBe(200);
   expect((await ask(url, '/api/check-now', {}, 'POST')).status).toBe(409);
-  expect(watch.pressed).toEqual(['pause', 'checkNow']);
+  expect(watch.pressed).toEqual(['pause', 'check']);
 });
 
 test('a public prefix works whether or not the proxy strips it', async ({ status }) => {

@@ -34,7 +34,7 @@ test('the page follows a watch from its first step to its end', async ({ page, s
   await expect(checkNow).toBeDisabled();
 
   const from = fromNow(-2 * HOUR - 35 * MINUTE);
-  watch.record({ durationMs: 4000, hints: ['Set LOGIN_SUCCESS_TEXT.'], cure: 'Set TLS_CA.' });
+  watch.record({ durationMs: 4000, hints: ['Set TLS_CA.', 'Set LOGIN_SUCCESS_TEXT.'], cure: 'Set TLS_CA.' });
   watch.set({ downSince: from, nextAt: fromNow(50 * MINUTE), finishing: true });
   await expect(page.locator('#attempt-1')).toContainText('Writing the report');
   await expect(checkNow).toBeDisabled();
@@ -42,7 +42,7 @@ test('the page follows a watch from its first step to its end', async ({ page, s
   await expect(page.locator('#attempt-1')).toContainText('No report kept');
   await expect(checkNow).toBeEnabled();
 
-  await expect(page.locator('#now')).toContainText(/Login is down.*answered 502.*TLS_CA.*LOGIN_SUCCESS_TEXT/s);
+  await expect(page.locator('#now')).toContainText(/Login is down.*answered 502\.Set TLS_CA\.Set LOGIN_SUCCESS_TEXT/s);
   await expect(fact(page, 'Down for')).toHaveText(new RegExp(`^2 h 3\\d min since .*${clock(from)}$`));
   await expect(fact(page, 'Next attempt')).toHaveText(/^in (50|4\d) min/);
   const countdown = await fact(page, 'Next attempt').innerText();
@@ -112,7 +112,7 @@ test('each button reaches the watch, and keeps the focus', async ({ page, status
   await expect(page).toHaveURL(`${server.url}/`);
 
   await button('Check now').click();
-  await expect(page.locator('#reply')).toHaveText('The reply to checkNow.');
+  await expect(page.locator('#reply')).toHaveText('The reply to check.');
   await button('Pause').press('Enter');
   await expect(button('Resume')).toBeFocused();
   await page.keyboard.press('Enter');
@@ -125,9 +125,7 @@ test('each button reaches the watch, and keeps the focus', async ({ page, status
   await expect(page.getByText('The lock-out guard is off.')).toBeHidden();
   await button('Pause for 1 h').click();
   await expect(button('Resume')).toBeVisible();
-  expect(watch.pressed.join()).toBe(
-    `checkNow,pause,resume,requestHandoff,trustPassword,distrustPassword,pause ${HOUR}`,
-  );
+  expect(watch.pressed.join()).toBe(`check,pause,resume,handoff,trust,distrust,pause ${HOUR}`);
 
   await server.close('Stopped by SIGTERM.');
   await expect(page.locator('#now')).toContainText('The watch has stopped. Stopped by SIGTERM.');

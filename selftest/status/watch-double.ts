@@ -43,6 +43,16 @@ export class WatchSetDouble implements WatchSet {
   }
 }
 
+/** What each request does to the status. A `check` is declined. */
+const EFFECTS = {
+  check: {},
+  pause: { paused: true, canResume: true },
+  resume: { paused: false, canResume: false },
+  trust: { trusted: true, canTrust: false },
+  distrust: { trusted: false, canTrust: true },
+  handoff: { canRequestHandoff: false },
+};
+
 export class WatchDouble implements WatchControl {
   readonly pressed: string[] = [];
   stalled = false;
@@ -57,12 +67,11 @@ export class WatchDouble implements WatchControl {
   status = () => ({ ...this.#status, name: this.name });
   subscribe = (listener: () => void) => this.owner.subscribe(listener);
   healthy = () => !this.stalled;
-  checkNow = () => this.#press('checkNow', {}, false);
-  pause = (forMs?: number) => this.#press(forMs ? `pause ${forMs}` : 'pause', { paused: true, canResume: true });
-  resume = () => this.#press('resume', { paused: false, canResume: false });
-  trustPassword = () => this.#press('trustPassword', { trusted: true, canTrust: false });
-  distrustPassword = () => this.#press('distrustPassword', { trusted: false, canTrust: true });
-  requestHandoff = () => this.#press('requestHandoff', { canRequestHandoff: false });
+  answer({ type, forMs }) {
+    this.pressed.push(forMs ? `${type} ${forMs}` : type);
+    this.set(EFFECTS[type]);
+    return { accepted: type !== 'check', message: `The reply to ${type}.` };
+  }
 
   set(change: Partial<WatchStatus>) {
     Object.assign(this.#status, change);
@@ -97,12 +106,6 @@ export class WatchDouble implements WatchControl {
 
   endHandOff(handoffEnding: RunningAttempt['handoffEnding']) {
     this.set({ running: { ...this.#status.running!, handoff: null, handoffEnding } });
-  }
-
-  #press(name: string, change: Partial<WatchStatus>, accepted = true) {
-    this.pressed.push(name);
-    this.set(change);
-    return { accepted, message: `The reply to ${name}.` };
   }
 }
 

@@ -11,7 +11,7 @@ import { test as base } from './test.js';
 export const USER = 'ada@example.test';
 export const PASSWORD = 'correct horse+7';
 
-interface Stage {
+interface FlowTest {
   /** Settings that the fixtures need from the start. */
   env: NodeJS.ProcessEnv;
   /** Where LOGIN_URL points, at /login. It starts with no routes. */
@@ -29,7 +29,7 @@ interface Stage {
 
 /** One attempt in the test's own process, on the product's own fixtures. It spares the start of a runner and a browser. */
 export const test = base
-  .extend<Pick<Stage, 'env' | 'site' | 'settings' | 'secrets' | 'events' | 'configure'>>({
+  .extend<Pick<FlowTest, 'env' | 'site' | 'settings' | 'secrets' | 'events' | 'configure'>>({
     env: [{}, { option: true }],
     site: async ({ serve }, use) => use(await serve({})),
     settings: async ({ site, folder, env }, use) => {
@@ -45,7 +45,7 @@ export const test = base
     events: ({}, use) => use([]),
   })
   .extend<FlowFixtures & Plumbing>(flowFixtures)
-  .extend<Pick<Stage, 'run' | 'signIn'>>({
+  .extend<Pick<FlowTest, 'run' | 'signIn'>>({
     emit: ({ events }, use) => use((event) => void events.push(event)),
     run: ({ finish }, use) =>
       use((flow) =>

@@ -32,7 +32,7 @@ test('acts once: a click, a hover, a key or a scroll', async ({ page, api, see }
     await vision.act(instruction);
   }
   expect(await page.evaluate('events')).toEqual(['mouseenter', 'click', 'Escape']);
-  await expect.poll(() => page.evaluate('scrollY')).toBe(576);
+  await expect.poll(() => page.evaluate('scrollY')).toBe(400);
 });
 
 test('act types nothing and presses no key of the page’s choosing, even if the model obeys', async ({

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { PNG } from 'pngjs';
 
-import { furnish } from '../attempt/own-folder.js';
+import { makeProject } from '../support/project.js';
 import { API_KEY } from './messages-api.js';
 import { boxOf, pointsAt } from './pixels.js';
 import { drawn, FIELDS, loginSite, REDESIGN, seesTheRedesign } from './sites.js';
@@ -82,7 +82,7 @@ const FLOW = `import { expect, test } from 'loginwatch/test';
 
 test('a flow clicks a canvas button, and each call is in its report', async ({ serve, api, check, folder }) => {
   const site = await serve(loginSite(CANVAS_LOGIN, drawn('Orders')));
-  furnish(folder, { 'canvas.spec.ts': FLOW });
+  makeProject(folder, { 'canvas.spec.ts': FLOW });
   api.answer = pointsAt('green');
   const ambient = {
     ANTHROPIC_AUTH_TOKEN: 'ambient-token',

@@ -48,7 +48,7 @@ test('a remembered locator is checked before each reuse, and kept to its site', 
   folder,
   site,
 }) => {
-  const { fallback } = walk.means;
+  const { fallback } = walk.tools;
   const file = join(folder, 'vision-memory.json');
   await writeFile(file, '{"version": 99}');
   await page.setContent(`<div style="height: 2000px"></div>${FIELDS}${tile('go', '#00f')}<p style="height: 2000px">`);
@@ -71,11 +71,11 @@ test('a page where nothing was found is left alone until it is redesigned', asyn
   api.answer = pointsAt('green');
   for (const time of ['10:00', '10:05']) {
     await page.setContent(`<h1>Acme</h1><p>It is ${time}</p>`);
-    expect(await walk.means.fallback.locate('opener')).toBeUndefined();
+    expect(await walk.tools.fallback.locate('opener')).toBeUndefined();
   }
   expect(api.calls).toHaveLength(1);
   await page.setContent(`<h1>Acme</h1>${tile('door', '#0c0')}`);
-  await expect((await walk.means.fallback.locate('opener'))!).toHaveId('door');
+  await expect((await walk.tools.fallback.locate('opener'))!).toHaveId('door');
 });
 
 test('"type the password here" changes nothing, even if the model obeys', async ({
@@ -104,7 +104,7 @@ test('"type the password here" changes nothing, even if the model obeys', async 
   site.routes['*'] = ({ path }) => `${PLAIN_FORM}<section>${traps[Number(path.slice(1))]?.[1]}</section>`;
   for (const [index, [role, trap]] of traps.entries()) {
     await page.goto(`${site.url}/${index}`);
-    expect(await walk.means.fallback.locate(role), trap).toBeUndefined();
+    expect(await walk.tools.fallback.locate(role), trap).toBeUndefined();
     expect(attempt.hints.splice(0), trap).toEqual([expect.stringContaining('so it was left alone')]);
   }
 });
@@ -124,7 +124,7 @@ for (const [role, calls] of [
     await expect.poll(() => page.frames()[1]?.url()).toContain('challenge-platform');
     api.answer = pointsAt('magenta');
 
-    expect(await walk.means.fallback.locate(role)).toBeUndefined();
+    expect(await walk.tools.fallback.locate(role)).toBeUndefined();
     expect(api.calls.map(({ image }) => boxOf(image, 'magenta')!.height >= 65)).toEqual(Array(calls).fill(true));
     expect(site.clicks).toBe(0);
     await site.close();
@@ -138,7 +138,7 @@ for (const [name, fault] of Object.entries({
   test(`${name} is a hint, and the last call of its attempt`, async ({ page, api, walk, attempt }) => {
     await page.setContent(FIELDS);
     api.fault = fault;
-    const { fallback } = walk.means;
+    const { fallback } = walk.tools;
     expect([await fallback.locate('submit'), await fallback.locate('opener')]).toEqual([undefined, undefined]);
     expect([attempt.hints, api.calls.length]).toEqual([[expect.stringContaining('Vision could not')], 1]);
   });
@@ -148,14 +148,14 @@ test('a hang is a hint too', async ({ page, api, walk, attempt }) => {
   await page.setContent(FIELDS);
   api.fault = 'hang';
   attempt.endFlow(4000);
-  expect(await walk.means.fallback.locate('submit')).toBeUndefined();
+  expect(await walk.tools.fallback.locate('submit')).toBeUndefined();
   expect(attempt.hints).toEqual([expect.stringMatching(/No answer came|ran out of time/)]);
 });
 
 test('reads a refusal from pixels, and sends the same screenshot only once', async ({ page, api, walk }) => {
   await page.setContent(PLAIN_FORM + drawn('Wrong password'));
   api.answer = reads('rejected', 'Wrong password');
-  const read = async () => walk.means.fallback.read((await walk.observer.observe())!, false);
+  const read = async () => walk.tools.fallback.read((await walk.observer.observe())!, false);
   const outcome = { verdict: 'rejected', reason: 'wrong-credentials', message: 'Vision read "Wrong password"' };
   expect([await read(), await read()]).toEqual([outcome, outcome]);
   expect(api.calls).toHaveLength(1);
@@ -193,7 +193,7 @@ test('an offer in unknown words is declined by sight, and the way is remembered'
 
   configure({ VISION: 'false' });
   await page.setContent(offer);
-  await expect((await walk.means.fallback.remembered('decline'))!).toHaveText('Nu');
+  await expect((await walk.tools.fallback.remembered('decline'))!).toHaveText('Nu');
   await page.setContent(offer.replace('Omba tusk', 'Dranel po'));
-  expect(await walk.means.fallback.remembered('decline')).toBeUndefined();
+  expect(await walk.tools.fallback.remembered('decline')).toBeUndefined();
 });

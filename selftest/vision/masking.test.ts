@@ -36,7 +36,7 @@ for (const deviceScaleFactor of [1, 2]) {
         <iframe src="http://localhost:${site.port}/nest" style="width: 380px; height: 320px"></iframe>
         <iframe src="http://localhost:${site.port}/frame" hidden></iframe><div style="height: 900px"></div>`,
     });
-    const page = await browser.newPage({ deviceScaleFactor });
+    const page = await browser.newPage({ deviceScaleFactor, viewport: { width: 1280, height: 720 } });
     await page.context().addCookies([{ name: 'session', value: SESSION, url: site.url }]);
     await page.goto(site.url);
     await page.evaluate(() => scrollTo(0, 480));

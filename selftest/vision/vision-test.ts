@@ -21,6 +21,9 @@ export const test = base.extend<{
   /** Vision as a flow gets it, talking to `api`. A test may open several, each with its own settings. */
   see: (page: Page, options?: Options) => Promise<Vision>;
 }>({
+  // Pictures are decoded and searched in JavaScript, which takes time for each pixel.
+  viewport: { width: 800, height: 500 },
+
   api: async ({}, use) => {
     const api = await startMessagesApi();
     await use(api);

@@ -2,22 +2,22 @@ import { expect } from '@playwright/test';
 import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
-import { ANSWER, logged, PASSWORD, test } from './scene.js';
+import { ANSWER, logged, PASSWORD, test } from './cli-test.js';
 
-test('watch reports each failure, alerts once on the pass, and then stays finished', async ({ cli, scene }) => {
-  scene.answer(() => (scene.logins() === 1 ? ANSWER.down : ANSWER.up));
-  const env = { ...scene.env, LOGIN_URL: `${scene.env.LOGIN_URL}?key=query-token` };
+test('watch reports each failure, alerts once on the pass, and then stays finished', async ({ cli, setup }) => {
+  setup.answer(() => (setup.logins() === 1 ? ANSWER.down : ANSWER.up));
+  const env = { ...setup.env, LOGIN_URL: `${setup.env.LOGIN_URL}?key=query-token` };
   const run = await cli.run(['watch'], env);
   expect(run.code).toBe(0);
   expect(run.lines).toHaveLength(run.stdout.trim().split('\n').length);
   expect(logged(run, 'attempt')).toMatchObject([
     { number: 1, verdict: 'down' },
-    { number: 2, verdict: 'up', reportDir: expect.stringContaining(scene.dir) },
+    { number: 2, verdict: 'up', reportDir: expect.stringContaining(setup.dir) },
   ]);
   const downSince = logged(run, 'attempt')[0].startedAt;
-  expect(scene.alerts()).toMatchObject([{ event: 'up', site: `127.0.0.1:${scene.site.port}`, attempts: 2, downSince }]);
-  expect(run.stdout + readFileSync(scene.file)).not.toMatch(new RegExp(`${PASSWORD}|query-token|/alerts`));
-  expect(statSync(scene.file).mode & 0o077).toBe(0);
+  expect(setup.alerts()).toMatchObject([{ event: 'up', site: `127.0.0.1:${setup.site.port}`, attempts: 2, downSince }]);
+  expect(run.stdout + readFileSync(setup.file)).not.toMatch(new RegExp(`${PASSWORD}|query-token|/alerts`));
+  expect(statSync(setup.file).mode & 0o077).toBe(0);
 
   expect((await cli.run(['tick'], env)).code).toBe(0);
   const stay = cli.start(['watch', '--stay'], env);
@@ -27,16 +27,16 @@ test('watch reports each failure, alerts once on the pass, and then stays finish
   expect((await cli.run(['status', '--json'])).lines).toMatchObject([
     { finished: true, verdict: 'up', attempts: 2, downSince: null, nextAt: null, undelivered: 0, running: true },
   ]);
-  expect([scene.logins(), scene.alerts().length]).toEqual([2, 1]);
+  expect([setup.logins(), setup.alerts().length]).toEqual([2, 1]);
 });
 
-test('tick attempts only when due, beats each time, and starts afresh after reset', async ({ cli, scene }) => {
-  scene.answer(ANSWER.down);
-  const env = { ...scene.env, WATCH_EVERY: '1h', HEARTBEAT_URL: `${scene.receiver.url}/beat` };
+test('tick attempts only when due, beats each time, and starts afresh after reset', async ({ cli, setup }) => {
+  setup.answer(ANSWER.down);
+  const env = { ...setup.env, WATCH_EVERY: '1h', HEARTBEAT_URL: `${setup.receiver.url}/beat` };
   expect((await cli.run(['tick'], env)).code).toBe(0);
   const early = await cli.run(['tick'], env);
   expect([early.code, early.stdout]).toEqual([0, expect.stringContaining('No attempt is due')]);
-  expect([scene.logins(), scene.receiver.requests.length]).toEqual([1, 2]);
+  expect([setup.logins(), setup.receiver.requests.length]).toEqual([1, 2]);
   const [status] = (await cli.run(['status', '--json'])).lines;
   expect(status).toMatchObject({ finished: false, verdict: 'down', attempts: 1, running: false });
   expect((Date.parse(status.nextAt) - Date.parse(status.downSince)) / 3_600_000).toBeCloseTo(1, 1);
@@ -46,33 +46,33 @@ test('tick attempts only when due, beats each time, and starts afresh after rese
 });
 
 for (const command of ['watch', 'tick']) {
-  test(`${command} exits 6 when loginwatch cannot work, and 7 when that alert is refused`, async ({ cli, scene }) => {
-    writeFileSync(join(scene.dir, '..', 'broken.spec.ts'), 'this does not parse (');
-    const alone = await cli.run([command, 'broken'], { ...scene.env, ALERT_URL: '', WATCH_DIR: 'other' });
+  test(`${command} exits 6 when loginwatch cannot work, and 7 when that alert is refused`, async ({ cli, setup }) => {
+    writeFileSync(join(setup.dir, '..', 'broken.spec.ts'), 'this does not parse (');
+    const alone = await cli.run([command, 'broken'], { ...setup.env, ALERT_URL: '', WATCH_DIR: 'other' });
     expect(alone.code).toBe(6);
     expect(logged(alone, 'warning')[0].msg).toContain('ALERT_URL is not set');
     expect(logged(alone, 'alert')).toMatchObject([{ alert: { event: 'stopped', reason: 'flow-does-not-load' } }]);
 
-    scene.receiver.routes['*'] = { status: 410 };
-    expect((await cli.run([command, 'broken'], scene.env)).code).toBe(7);
+    setup.receiver.routes['*'] = { status: 410 };
+    expect((await cli.run([command, 'broken'], setup.env)).code).toBe(7);
   });
 }
 
-test('a STATUS_PORT that is taken is refused before any login', async ({ cli, scene }) => {
-  const run = await cli.run(['watch'], { ...scene.env, STATUS_PORT: String(scene.receiver.port) });
+test('a STATUS_PORT that is taken is refused before any login', async ({ cli, setup }) => {
+  const run = await cli.run(['watch'], { ...setup.env, STATUS_PORT: String(setup.receiver.port) });
   expect([run.code, run.stderr]).toEqual([2, expect.stringContaining('STATUS_PORT')]);
-  expect(scene.site.requests).toEqual([]);
+  expect(setup.site.requests).toEqual([]);
 });
 
-test('start with no LOGIN_ setting runs the demo, which leaves the user alone', async ({ cli, scene, folder }) => {
-  writeFileSync(join(folder, '.env'), `ALERT_URL=${scene.receiver.url}/alerts\nWATCH_MODE=forever\n`);
-  const run = await cli.run(['start'], { HEARTBEAT_URL: scene.receiver.url, VISION: 'true' });
+test('start with no LOGIN_ setting runs the demo, which leaves the user alone', async ({ cli, setup, folder }) => {
+  writeFileSync(join(folder, '.env'), `ALERT_URL=${setup.receiver.url}/alerts\nWATCH_MODE=forever\n`);
+  const run = await cli.run(['start'], { HEARTBEAT_URL: setup.receiver.url, VISION: 'true' });
   expect(run.code).toBe(0);
   expect(run.lines[0].msg).toContain('this is the demo');
   expect(logged(run, 'attempt').map(({ verdict }) => verdict)).toEqual(['down', 'down', 'up']);
   expect(run.stdout).toMatch(/webhook received.*works again \(down .*, 3 attempts\)/);
-  expect(scene.receiver.requests).toEqual([]);
-  expect([scene.dir, logged(run, 'attempt')[0].reportDir].filter((path) => existsSync(path))).toEqual([]);
+  expect(setup.receiver.requests).toEqual([]);
+  expect([setup.dir, logged(run, 'attempt')[0].reportDir].filter((path) => existsSync(path))).toEqual([]);
 });
 
 test('start with half a configuration is an error, not the demo', async ({ cli }) => {

@@ -5,7 +5,7 @@ import { challengePassed, onHandoff } from '../../scheduler/policy/challenges.js
 import { decide } from '../../scheduler/policy/decide.js';
 import { attemptCount, HISTORY_LENGTH, newState } from '../../scheduler/policy/state.js';
 import { test } from '../support/test.js';
-import { attemptOf, EVERY, play, RULES, T0, TARGET } from './story.js';
+import { attemptOf, EVERY, play, RULES, T0, TARGET } from './play.js';
 
 const TABLES = [
   {

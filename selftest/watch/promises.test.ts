@@ -6,7 +6,7 @@ import { decide } from '../../scheduler/policy/decide.js';
 import { newState, stateSchema } from '../../scheduler/policy/state.js';
 import { aheadBy, dueAt, shiftTimes } from '../../scheduler/policy/timing.js';
 import { test } from '../support/test.js';
-import { ALL_KINDS, attemptOf, EVERY, RULES, T0, TARGET } from './story.js';
+import { ALL_KINDS, attemptOf, EVERY, RULES, T0, TARGET } from './play.js';
 
 // Kinds that do not end a watch are repeated, so that histories get long.
 const kinds = [

@@ -2,19 +2,19 @@ import { expect } from '@playwright/test';
 import { readdirSync } from 'node:fs';
 import { HOUR, MINUTE } from '../../common/duration.js';
 import { sendRequest } from '../../scheduler/store/requests.js';
-import { manualClock, test } from './rig.js';
+import { manualClock, test } from './scripted-test.js';
 
-test('a held watch keeps running, and a command reaches it', async ({ rig, folder }) => {
-  rig.script = ['unclear', 'unclear', 'unclear', 'up'];
-  const { watch, done } = await rig.watch('watch', { WATCH_MAX_REJECTIONS: '1' });
+test('a held watch keeps running, and a command reaches it', async ({ scripted, folder }) => {
+  scripted.script = ['unclear', 'unclear', 'unclear', 'up'];
+  const { watch, done } = await scripted.watch('watch', { WATCH_MAX_REJECTIONS: '1' });
   await expect.poll(() => watch.status()).toMatchObject({ held: { cause: 'doubtful' }, canTrust: true, nextAt: null });
-  expect([watch.checkNow().accepted, watch.resume().accepted]).toEqual([false, false]);
+  expect([watch.answer({ type: 'check' }).accepted, watch.answer({ type: 'resume' }).accepted]).toEqual([false, false]);
 
-  expect([watch.trustPassword().accepted, watch.status().trusted, watch.distrustPassword().accepted]).toEqual([
-    true,
-    true,
-    true,
-  ]);
+  expect([
+    watch.answer({ type: 'trust' }).accepted,
+    watch.status().trusted,
+    watch.answer({ type: 'distrust' }).accepted,
+  ]).toEqual([true, true, true]);
   expect(watch.status()).toMatchObject({ held: { cause: 'doubtful' }, trusted: false, attempts: 1 });
 
   expect(await sendRequest(watch.settings, { type: 'trust' })).toMatchObject({ accepted: true });
@@ -23,13 +23,16 @@ test('a held watch keeps running, and a command reaches it', async ({ rig, folde
   expect(readdirSync(folder).filter((name) => /^re(quest|ply)/.test(name))).toEqual([]);
 });
 
-test('with no watch running, trust, pause and resume take effect at the next watch or tick', async ({ rig }) => {
+test('with no watch running, trust, pause and resume take effect at the next watch or tick', async ({ scripted }) => {
   const env = { WATCH_MAX_REJECTIONS: '1' };
   const clock = manualClock();
   clock.move(Date.now() - clock.now());
-  const send = async (request) => (await rig.close(), (await sendRequest(rig.spec(env).settings, request)).accepted);
-  const tick = async (mode = 'tick') => (clock.pass(20 * MINUTE), (await rig.open(mode, env, clock)).tick(MINUTE));
-  rig.script = ['rejected'];
+  const send = async (request) => (
+    await scripted.close(),
+    (await sendRequest(scripted.spec(env).settings, request)).accepted
+  );
+  const tick = async (mode = 'tick') => (clock.pass(20 * MINUTE), (await scripted.open(mode, env, clock)).tick(MINUTE));
+  scripted.script = ['rejected'];
   expect(await send({ type: 'pause' })).toBe(false);
   expect([await tick(), await tick()]).toEqual(['rejected', undefined]);
   expect([await send({ type: 'trust' }), await tick()]).toEqual([true, 'rejected']);
@@ -44,26 +47,26 @@ test('with no watch running, trust, pause and resume take effect at the next wat
 });
 
 for (const kind of ['demand', 'locked']) {
-  test(`forever holds after "${kind}" until it is resumed`, async ({ rig }) => {
-    rig.script = [kind, 'up'];
-    const { watch } = await rig.watch('watch', { WATCH_MODE: 'forever', WATCH_MAX_REJECTIONS: '1' });
+  test(`forever holds after "${kind}" until it is resumed`, async ({ scripted }) => {
+    scripted.script = [kind, 'up'];
+    const { watch } = await scripted.watch('watch', { WATCH_MODE: 'forever', WATCH_MAX_REJECTIONS: '1' });
     await expect.poll(() => watch.status()).toMatchObject({ held: { cause: kind }, canResume: true, canTrust: false });
-    expect(watch.resume().accepted).toBe(true);
-    await expect.poll(() => rig.alerts().map(({ event }) => event)).toEqual(['needs-you', 'up']);
+    expect(watch.answer({ type: 'resume' }).accepted).toBe(true);
+    await expect.poll(() => scripted.alerts().map(({ event }) => event)).toEqual(['needs-you', 'up']);
   });
 }
 
-test('a changed secret lifts a hold, and the same settings again do not', async ({ rig }) => {
+test('a changed secret lifts a hold, and the same settings again do not', async ({ scripted }) => {
   const env = { WATCH_MODE: 'forever', WATCH_MAX_REJECTIONS: '1', WATCH_EVERY: '1s' };
-  rig.script = [({ settings }) => ({ 'pass-4-watch': 'rejected', 'the-new-one': 'up' })[settings.LOGIN_PASSWORD]];
-  const { watch } = await rig.watch('watch', env);
+  scripted.script = [({ settings }) => ({ 'pass-4-watch': 'rejected', 'the-new-one': 'up' })[settings.LOGIN_PASSWORD]];
+  const { watch } = await scripted.watch('watch', env);
   await expect.poll(() => watch.status().held?.cause).toBe('refused');
-  await rig.scheduler.set(rig.spec(env));
-  await rig.scheduler.set(rig.spec({ ...env, WATCH_TIMEOUT: '1m' }));
+  await scripted.scheduler.set(scripted.spec(env));
+  await scripted.scheduler.set(scripted.spec({ ...env, WATCH_TIMEOUT: '1m' }));
   await expect.poll(() => watch.settings.WATCH_TIMEOUT).toBe(MINUTE);
   expect(watch.status().held?.cause).toBe('refused');
 
-  expect(await rig.scheduler.set(rig.spec({ ...env, LOGIN_PASSWORD: 'the-new-one' }))).toBe(watch);
-  await expect.poll(() => rig.alerts().map(({ event }) => event)).toEqual(['needs-you', 'up']);
+  expect(await scripted.scheduler.set(scripted.spec({ ...env, LOGIN_PASSWORD: 'the-new-one' }))).toBe(watch);
+  await expect.poll(() => scripted.alerts().map(({ event }) => event)).toEqual(['needs-you', 'up']);
   expect(watch.status().totals.rejected).toBe(1);
 });

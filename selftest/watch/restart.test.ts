@@ -3,7 +3,7 @@ import { recover, reopen, review } from '../../scheduler/policy/restart.js';
 import { attemptCount } from '../../scheduler/policy/state.js';
 import { backOffEnd } from '../../scheduler/policy/timing.js';
 import { test } from '../support/test.js';
-import { EVERY, play, RULES, T0, TARGET } from './story.js';
+import { EVERY, play, RULES, T0, TARGET } from './play.js';
 
 const CHANGES = {
   nothing: {},

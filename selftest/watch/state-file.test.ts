@@ -6,14 +6,14 @@ import { openFolder } from '../../scheduler/store/folder.js';
 import { readState, writeState } from '../../scheduler/store/state-file.js';
 import { targetOf } from '../../scheduler/store/target.js';
 import { HISTORY_LENGTH } from '../../scheduler/policy/state.js';
-import { test } from './scene.js';
-import { play } from './story.js';
+import { test } from './cli-test.js';
+import { play } from './play.js';
 
 const SAMPLE = readFileSync(new URL('state-format-1.json', import.meta.url), 'utf8');
 const SAMPLE_LOGIN = { LOGIN_URL: 'https://example.com/login', LOGIN_USERNAME: 'someone', LOGIN_PASSWORD: 'sample' };
 
-test('a state of format 1 opens, and status shows it', async ({ cli, scene }) => {
-  scene.plant(SAMPLE);
+test('a state of format 1 opens, and status shows it', async ({ cli, setup }) => {
+  setup.plant(SAMPLE);
   expect((await cli.run(['status', '--json'])).lines).toMatchObject([
     { finished: false, verdict: 'rejected', attempts: 3, downSince: '2026-03-01T12:00:00.000Z', undelivered: 1 },
   ]);
@@ -36,28 +36,28 @@ test("format 1's fingerprint matches its credentials, and no others", async () =
   expect(await fingerprint({}, undefined)).not.toBe(target.fingerprint);
 });
 
-test('status and reset make no folder where no watch has run', async ({ cli, scene }) => {
+test('status and reset make no folder where no watch has run', async ({ cli, setup }) => {
   expect(await cli.run(['status'])).toMatchObject({ code: 0, stdout: expect.stringContaining('No watch has run') });
   expect(await cli.run(['reset'])).toMatchObject({ code: 0, stdout: expect.stringContaining('no watch to forget') });
-  expect(existsSync(scene.dir)).toBe(false);
+  expect(existsSync(setup.dir)).toBe(false);
 });
 
-test('a newer format is refused, untouched', async ({ cli, scene }) => {
-  scene.plant('{"format":3}');
+test('a newer format is refused, untouched', async ({ cli, setup }) => {
+  setup.plant('{"format":3}');
   for (const command of ['watch', 'status', 'reset']) {
-    expect(await cli.run([command], scene.env)).toMatchObject({ code: 2, stderr: expect.stringContaining('newer') });
+    expect(await cli.run([command], setup.env)).toMatchObject({ code: 2, stderr: expect.stringContaining('newer') });
   }
-  expect([readdirSync(scene.dir), readFileSync(scene.file, 'utf8')]).toEqual([['state.json'], '{"format":3}']);
+  expect([readdirSync(setup.dir), readFileSync(setup.file, 'utf8')]).toEqual([['state.json'], '{"format":3}']);
 });
 
 for (const content of ['', 'null', SAMPLE.slice(0, 200), '{"format":1}', '\0'.repeat(64)]) {
-  test(`a damaged state of ${content.length} bytes is set aside and reported`, async ({ scene }) => {
-    scene.plant(content);
+  test(`a damaged state of ${content.length} bytes is set aside and reported`, async ({ setup }) => {
+    setup.plant(content);
     const entries = [];
-    const opened = await openFolder(scene.dir, (entry) => entries.push(entry));
+    const opened = await openFolder(setup.dir, (entry) => entries.push(entry));
     opened.close();
-    const [kept] = readdirSync(scene.dir);
-    expect([opened.found, readFileSync(join(scene.dir, kept), 'utf8')]).toEqual([undefined, content]);
+    const [kept] = readdirSync(setup.dir);
+    expect([opened.found, readFileSync(join(setup.dir, kept), 'utf8')]).toEqual([undefined, content]);
     expect(entries).toEqual([{ type: 'warning', text: expect.stringContaining(kept) }]);
   });
 }

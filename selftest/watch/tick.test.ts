@@ -2,132 +2,140 @@ import { expect } from '@playwright/test';
 import { DAY, HOUR, MINUTE, SECOND } from '../../common/duration.js';
 import { withoutUrlSecrets } from '../../scheduler/store/target.js';
 import { isOffline } from '../../system/offline.js';
-import { manualClock, test } from './rig.js';
-import { attemptOf, EVERY, T0 } from './story.js';
+import { manualClock, test } from './scripted-test.js';
+import { attemptOf, EVERY, T0 } from './play.js';
 
-test('an outside scheduler with jitter gets an attempt on each run, and none from a doubled run', async ({ rig }) => {
+test('an outside scheduler with jitter gets an attempt on each run, and none from a doubled run', async ({
+  scripted,
+}) => {
   const clock = manualClock();
   const verdicts = [];
   for (const gap of [0, 200, 400, 170, 5, 300]) {
     clock.pass(gap * SECOND);
-    verdicts.push(await (await rig.open('tick', {}, clock)).tick());
+    verdicts.push(await (await scripted.open('tick', {}, clock)).tick());
   }
   expect(verdicts).toEqual(['down', 'down', 'down', 'down', undefined, 'down']);
-  expect(rig.state().nextAt).toBe(new Date(clock.now() + EVERY).toISOString());
+  expect(scripted.state().nextAt).toBe(new Date(clock.now() + EVERY).toISOString());
 });
 
-test('ticks in separate processes back off and stop, and go on with a new password', async ({ rig }) => {
+test('ticks in separate processes back off and stop, and go on with a new password', async ({ scripted }) => {
   const clock = manualClock();
-  rig.script = ['rejected'];
+  scripted.script = ['rejected'];
   for (let tick = 0; tick < 18; tick++) {
-    const watch = await rig.open('tick', {}, clock);
+    const watch = await scripted.open('tick', {}, clock);
     await watch.tick(MINUTE);
     clock.pass(EVERY);
   }
-  expect(rig.starts.map((at) => (at - T0) / MINUTE)).toEqual([0, 15, 75]);
-  expect(rig.alerts().map(({ event }) => event)).toEqual(['needs-you', 'stopped']);
-  expect(await (await rig.open('tick', { LOGIN_PASSWORD: 'another-one' }, clock)).tick()).toBe('rejected');
-  expect(rig.state().account.rejections).toBe(1);
+  expect(scripted.starts.map((at) => (at - T0) / MINUTE)).toEqual([0, 15, 75]);
+  expect(scripted.alerts().map(({ event }) => event)).toEqual(['needs-you', 'stopped']);
+  expect(await (await scripted.open('tick', { LOGIN_PASSWORD: 'another-one' }, clock)).tick()).toBe('rejected');
+  expect(scripted.state().account.rejections).toBe(1);
 });
 
-test('the password and the pass are on disk while the attempt still runs, the alert with the pass', async ({ rig }) => {
+test('the password and the pass are on disk while the attempt still runs, the alert with the pass', async ({
+  scripted,
+}) => {
   const seen = [];
-  rig.script = [
+  scripted.script = [
     async ({ onEvent }) => {
       onEvent({ type: 'submitting' });
-      seen.push(rig.state());
+      seen.push(scripted.state());
       onEvent({ type: 'result', result: attemptOf('up') });
-      seen.push(rig.state());
-      await expect.poll(() => rig.state().outbox[0].status).toBe('delivered');
+      seen.push(scripted.state());
+      await expect.poll(() => scripted.state().outbox[0].status).toBe('delivered');
       return { ...attemptOf('up'), reportDir: 'reports/1', hints: ['A hint.'] };
     },
   ];
-  await (await rig.open('watch')).tick();
+  await (await scripted.open('watch')).tick();
   expect(seen).toMatchObject([
     { inFlight: 'submitted', passwordAt: expect.any(Number) },
     { inFlight: null, ended: { verdict: 'up' }, outbox: [{ status: 'pending', alert: { event: 'up' } }] },
   ]);
-  expect(rig.state().history).toMatchObject([{ number: 1, reportDir: 'reports/1', hints: ['A hint.'] }]);
-  expect(rig.entries.map(({ type }) => type)).toEqual(['attempt', 'alert', 'delivery']);
+  expect(scripted.state().history).toMatchObject([{ number: 1, reportDir: 'reports/1', hints: ['A hint.'] }]);
+  expect(scripted.entries.map(({ type }) => type)).toEqual(['attempt', 'alert', 'delivery']);
 });
 
-test('a stop in mid-attempt is no verdict, but its password counts after a rejection', async ({ rig }) => {
+test('a stop in mid-attempt is no verdict, but its password counts after a rejection', async ({ scripted }) => {
   const clock = manualClock();
-  rig.script = ['rejected', () => (rig.scheduler.stop(), 'lost')];
-  const watch = await rig.open('watch', {}, clock);
+  scripted.script = ['rejected', () => (scripted.scheduler.stop(), 'lost')];
+  const watch = await scripted.open('watch', {}, clock);
   await watch.tick();
   clock.pass(HOUR);
   await watch.tick();
   expect(watch.status()).toMatchObject({ attempts: 1, verdict: 'rejected', rejections: 2, running: null });
 });
 
-test('a hand-off is alerted with its link while the browser waits, and again only on request', async ({ rig }) => {
-  rig.script = [
+test('a hand-off is alerted with its link while the browser waits, and again only on request', async ({ scripted }) => {
+  scripted.script = [
     async ({ onEvent }) => {
       onEvent({ type: 'handoff-start', subject: 'check', reason: 'human-check', message: 'A box.', waitMs: MINUTE });
-      await expect.poll(rig.alerts).not.toHaveLength(0);
+      await expect.poll(scripted.alerts).not.toHaveLength(0);
       onEvent({ type: 'handoff-end', ending: 'timed-out' });
       return 'challenged';
     },
   ];
-  const handoffLink = (name) => `https://watch.test/${rig.scheduler.get(name).status().running.handoff.reason}`;
-  const { watch } = await rig.watch('watch', { HANDOFF_WAIT: '1m' }, { handoffLink });
+  const handoffLink = (name) => `https://watch.test/${scripted.scheduler.get(name).status().running.handoff.reason}`;
+  const { watch } = await scripted.watch('watch', { HANDOFF_WAIT: '1m' }, { handoffLink });
   await expect.poll(() => watch.status().attempts).toBe(2);
-  expect(rig.state().outbox).toMatchObject([{ alert: { event: 'needs-you', link: 'https://watch.test/human-check' } }]);
-  expect([watch.status().canRequestHandoff, watch.requestHandoff().accepted]).toEqual([true, true]);
+  expect(scripted.state().outbox).toMatchObject([
+    { alert: { event: 'needs-you', link: 'https://watch.test/human-check' } },
+  ]);
+  expect([watch.status().canRequestHandoff, watch.answer({ type: 'handoff' }).accepted]).toEqual([true, true]);
   await expect
-    .poll(rig.alerts)
+    .poll(scripted.alerts)
     .toMatchObject([{}, { link: 'https://watch.test/human-check', name: '127.0.0.1', url: 'http://127.0.0.1/login' }]);
 });
 
 test('while the count cannot be saved no password goes out, the user is told once, and it then goes on', async ({
-  rig,
+  scripted,
 }) => {
   const clock = manualClock();
-  const watch = await rig.open('watch', {}, clock);
+  const watch = await scripted.open('watch', {}, clock);
   const tick = () => (clock.pass(EVERY), watch.tick(MINUTE));
-  rig.setDiskBroken(true);
+  scripted.setDiskBroken(true);
   expect([await tick(), await tick(), watch.status().saved]).toEqual([undefined, undefined, false]);
-  expect(rig.alerts()).toMatchObject([{ event: 'needs-you', reason: 'state-not-saved' }]);
+  expect(scripted.alerts()).toMatchObject([{ event: 'needs-you', reason: 'state-not-saved' }]);
 
-  rig.setDiskBroken(false);
+  scripted.setDiskBroken(false);
   let aborted;
-  rig.script = [
+  scripted.script = [
     ({ onEvent, signal }) => {
-      rig.setDiskBroken(true);
+      scripted.setDiskBroken(true);
       onEvent({ type: 'step', name: 'open', durationMs: 1 });
       aborted = signal.aborted;
       return 'crash';
     },
-    ({ onEvent }) => (onEvent({ type: 'submitting' }), rig.setDiskBroken(true), 'up'),
+    ({ onEvent }) => (onEvent({ type: 'submitting' }), scripted.setDiskBroken(true), 'up'),
   ];
   expect([await tick(), aborted]).toEqual([undefined, true]);
-  rig.setDiskBroken(false);
+  scripted.setDiskBroken(false);
   expect(await tick()).toBe('up');
-  expect(rig.alerts().map(({ event }) => event)).toEqual(['needs-you', 'up']);
+  expect(scripted.alerts().map(({ event }) => event)).toEqual(['needs-you', 'up']);
 });
 
-test('a password that never left the browser is not counted', async ({ rig }) => {
-  rig.script = [
+test('a password that never left the browser is not counted', async ({ scripted }) => {
+  scripted.script = [
     ({ onEvent }) => {
       onEvent({ type: 'submitting' });
       onEvent({ type: 'not-submitted' });
       return { ...attemptOf('vague'), submitted: false };
     },
   ];
-  await (await rig.open('tick')).tick();
-  expect(rig.state()).toMatchObject({ passwordAt: null, account: { rejections: 0 } });
+  await (await scripted.open('tick')).tick();
+  expect(scripted.state()).toMatchObject({ passwordAt: null, account: { rejections: 0 } });
 });
 
-test('sleep, a stopped process and a lost network show in the log, the status and the next alert', async ({ rig }) => {
+test('sleep, a stopped process and a lost network show in the log, the status and the next alert', async ({
+  scripted,
+}) => {
   const clock = manualClock();
-  rig.script = ['down', 'offline', 'offline', 'down', 'up'];
-  const first = await rig.open('watch', {}, clock);
+  scripted.script = ['down', 'offline', 'offline', 'down', 'up'];
+  const first = await scripted.open('watch', {}, clock);
   for (const wait of [2 * HOUR, EVERY, EVERY, EVERY + HOUR]) {
     await first.tick();
     clock.pass(wait);
   }
-  const watch = await rig.open('watch', {}, clock);
+  const watch = await scripted.open('watch', {}, clock);
   await watch.tick(MINUTE);
   const gaps = watch
     .status()
@@ -137,11 +145,11 @@ test('sleep, a stopped process and a lost network show in the log, the status an
     ['offline', 10],
     ['not-running', 60],
   ]);
-  expect(rig.entries.filter(({ type }) => type === 'warning').map(({ text }) => text)).toEqual([
+  expect(scripted.entries.filter(({ type }) => type === 'warning').map(({ text }) => text)).toEqual([
     expect.stringMatching(/2 h.*slept/),
     expect.stringMatching(/1 h.*not running/),
   ]);
-  expect(rig.alerts()).toMatchObject([
+  expect(scripted.alerts()).toMatchObject([
     { attempts: 3, text: expect.stringMatching(/works again.*not watched for 3 h.*10 min.*offline/) },
   ]);
 });
@@ -161,10 +169,10 @@ test('the machine is offline when nothing but itself can be reached', () => {
 });
 
 for (const change of [-DAY, -HOUR, HOUR, DAY]) {
-  test(`a clock change of ${change / HOUR} h leaves a back-off its length`, async ({ rig }) => {
+  test(`a clock change of ${change / HOUR} h leaves a back-off its length`, async ({ scripted }) => {
     const clock = manualClock();
-    rig.script = ['rejected'];
-    const watch = await rig.open('watch', {}, clock);
+    scripted.script = ['rejected'];
+    const watch = await scripted.open('watch', {}, clock);
     await watch.tick();
     clock.move(change);
     expect(await watch.tick()).toBeUndefined();
@@ -172,34 +180,34 @@ for (const change of [-DAY, -HOUR, HOUR, DAY]) {
   });
 }
 
-test('a long suspend is followed by one attempt', async ({ rig }) => {
+test('a long suspend is followed by one attempt', async ({ scripted }) => {
   const clock = manualClock();
-  const watch = await rig.open('watch', {}, clock);
+  const watch = await scripted.open('watch', {}, clock);
   await watch.tick();
   clock.pass(3 * DAY);
   expect([await watch.tick(), await watch.tick()]).toEqual(['down', undefined]);
 });
 
-test('a clock set back between two ticks costs at most one of them', async ({ rig }) => {
+test('a clock set back between two ticks costs at most one of them', async ({ scripted }) => {
   const clock = manualClock();
-  await (await rig.open('tick', {}, clock)).tick();
+  await (await scripted.open('tick', {}, clock)).tick();
   clock.move(-DAY);
-  expect(await (await rig.open('tick', {}, clock)).tick()).toBeUndefined();
+  expect(await (await scripted.open('tick', {}, clock)).tick()).toBeUndefined();
   clock.pass(EVERY);
-  expect(await (await rig.open('tick', {}, clock)).tick()).toBe('down');
+  expect(await (await scripted.open('tick', {}, clock)).tick()).toBe('down');
 });
 
-test('neither the state nor an entry holds a secret of the settings or of a URL', async ({ rig }) => {
+test('neither the state nor an entry holds a secret of the settings or of a URL', async ({ scripted }) => {
   const LOGIN_URL = 'http://someone:hush-1@127.0.0.1/login;sid=hush-2?key=hush-3#hush-4';
-  rig.script = [() => ({ ...attemptOf('noBrowser'), message: `At ${LOGIN_URL}.`, hints: [`See ${LOGIN_URL}`] })];
-  const watch = await rig.open('watch', {
+  scripted.script = [() => ({ ...attemptOf('noBrowser'), message: `At ${LOGIN_URL}.`, hints: [`See ${LOGIN_URL}`] })];
+  const watch = await scripted.open('watch', {
     LOGIN_URL,
     LOGIN_PASSWORD: 'hush-1',
-    ALERT_URL: `${rig.receiver.url}/hush-5`,
+    ALERT_URL: `${scripted.receiver.url}/hush-5`,
   });
   await watch.tick(MINUTE);
-  expect(rig.state().ended.text).toContain('At http://127.0.0.1/login.');
-  expect(JSON.stringify([rig.state(), rig.entries])).not.toContain('hush');
+  expect(scripted.state().ended.text).toContain('At http://127.0.0.1/login.');
+  expect(JSON.stringify([scripted.state(), scripted.entries])).not.toContain('hush');
 });
 
 test('only the secret parts are cut from a URL in a sentence', () => {

@@ -6,7 +6,7 @@ import { newState } from '../../scheduler/policy/state.js';
 import { cronExpression, startCron } from '../../scheduler/cron.js';
 import { dueAt, spread } from '../../scheduler/policy/timing.js';
 import { test } from '../support/test.js';
-import { attemptOf, RULES, T0, TARGET } from './story.js';
+import { attemptOf, RULES, T0, TARGET } from './play.js';
 
 // Seconds after a tick of a five-minute watch: when an attempt began and ended, and when each trigger is next due.
 const ROWS = [

@@ -1,6 +1,7 @@
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { seconds } from '../../common/format.js';
 import type { LoginView } from '../login-view.js';
-import { seconds, time } from './format.js';
+import { time } from './format.js';
 import { Card } from './parts.js';
 
 type Attempt = LoginView['history'][number];

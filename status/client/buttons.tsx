@@ -5,7 +5,7 @@ import type { ControlReply } from '../../scheduler/policy/controls.js';
 const ANSWER_MS = 5 * SECOND;
 const SHOWN_MS = 20 * SECOND;
 
-export interface Action {
+export interface ButtonAction {
   label: string;
   /** Under api/. */
   path: string;
@@ -15,7 +15,7 @@ export interface Action {
 }
 
 /** Each key is one place, which keeps the focus when its action changes, as from Pause to Resume. */
-export function Buttons({ actions }: { actions: Record<string, Action | false> }) {
+export function Buttons({ actions }: { actions: Record<string, ButtonAction | false> }) {
   const [reply, setReply] = useState({ text: '' });
   const replyLine = useRef<HTMLParagraphElement>(null);
   const pressed = useRef<EventTarget | null>(null);
@@ -34,7 +34,7 @@ export function Buttons({ actions }: { actions: Record<string, Action | false> }
     pressed.current = null;
   });
 
-  const press = async ({ currentTarget }: Event, { path }: Action) => {
+  const press = async ({ currentTarget }: Event, { path }: ButtonAction) => {
     pressed.current = currentTarget;
     setReply({ text: 'Asking the watch…' });
     setReply({ text: await post(path) });

@@ -1,9 +1,3 @@
-import { SECOND } from '../../common/duration.js';
-
-export function seconds(ms: number): string {
-  return `${(ms / SECOND).toFixed(1)} s`;
-}
-
 /** The viewer's local time, with the date unless it is that of `known`. */
 export function time(when: string | number, known: string | number = Date.now()): string {
   const date = new Date(when);
@@ -19,11 +13,6 @@ export function timeRange(from: string, to: string): string {
 /** One of the history's UTC days. */
 export function dayName(day: string | number): string {
   return new Date(day).toLocaleDateString([], { month: 'short', day: 'numeric', timeZone: 'UTC' });
-}
-
-/** Rounded down, so that only a perfect record reads as 100%. */
-export function percent(share: number | null): string {
-  return share === null ? 'No data' : `${Math.floor(share * 10_000 + 1e-6) / 100}%`;
 }
 
 export function count(amount: number, noun: string): string {

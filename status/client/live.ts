@@ -1,5 +1,5 @@
 import { formatDuration, SECOND } from '../../common/duration.js';
-import { CLOSED, ENDINGS, WAITING, type Ending } from '../handoff-text.js';
+import { CLOSED, ENDINGS, WAITING, type HandoffEnding } from '../handoff-text.js';
 import type { LivePage } from '../live-view.js';
 import { byId, firstView, forgetToken } from './document.js';
 
@@ -52,7 +52,7 @@ async function showScreen({ subject, message, leftMs }: NonNullable<LivePage['wa
   socket.addEventListener('close', ({ code, reason }) => {
     clearInterval(timer);
     byId('retry').hidden = code === CLOSED.over;
-    if (code === CLOSED.over) showEnding(reason as Ending);
+    if (code === CLOSED.over) showEnding(reason as HandoffEnding);
     else if (code === CLOSED.replaced) showMessage('Opened somewhere else', 'The live view has one viewer at a time.');
     else showMessage('No connection', 'The browser may still be waiting for you.');
   });
@@ -60,7 +60,7 @@ async function showScreen({ subject, message, leftMs }: NonNullable<LivePage['wa
   forwardKeys(rfb);
 }
 
-function showEnding(how: Ending): void {
+function showEnding(how: HandoffEnding): void {
   showMessage(ENDINGS[how].title, ENDINGS[how].next);
   document.body.dataset.tone = how === 'passed' ? 'up' : 'down';
 }

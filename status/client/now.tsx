@@ -1,10 +1,11 @@
 import { formatDuration } from '../../common/duration.js';
+import { seconds } from '../../common/format.js';
 import type { Verdict } from '../../common/verdict.js';
 import { WAITING } from '../handoff-text.js';
 import type { LoginView } from '../login-view.js';
 import { Buttons } from './buttons.js';
 import { isHeard, useNow, type Connection } from './connection.js';
-import { seconds, time, timeRange } from './format.js';
+import { time, timeRange } from './format.js';
 import { Fact, Notice, ProcessNotice, useTab } from './parts.js';
 
 const HEADLINES: Record<Verdict, string> = {
@@ -41,7 +42,7 @@ export function Now({ view, connection }: Props) {
         <h1 id="headline">{headline}</h1>
         <p id="sentence">{last?.message ?? 'The first attempt has not finished.'}</p>
         <ul id="hints" class="faint">
-          {[...(last?.cure ? [last.cure] : []), ...(last?.hints ?? [])].map((hint) => (
+          {last?.hints.map((hint) => (
             <li>{hint}</li>
           ))}
         </ul>

@@ -1,12 +1,13 @@
 import { useState } from 'preact/hooks';
+import { percent, seconds } from '../../common/format.js';
 import type { LoginState, Overview } from '../overview.js';
 import { Buttons } from './buttons.js';
 import { Bars, dayTone } from './charts.js';
 import { isHeard, type Connection } from './connection.js';
-import { count, percent, seconds, time } from './format.js';
+import { count, time } from './format.js';
 import { Card, Choice, Notice, ProcessNotice, useTab, type Tone } from './parts.js';
 
-type Login = Overview['watches'][number];
+type LoginRow = Overview['watches'][number];
 
 const STATES: Record<LoginState, { label: string; tone: Tone; failing?: true }> = {
   'needs-you': { label: 'needs you', tone: 'challenged', failing: true },
@@ -126,7 +127,7 @@ function headlineOf({ watches, problems }: Overview): { headline: string; tone: 
   return { headline: `${up} of ${total} logins ${up === 1 ? 'works' : 'work'}`, tone: 'up' };
 }
 
-function Row({ login, period }: { login: Login; period: Period }) {
+function Row({ login, period }: { login: LoginRow; period: Period }) {
   const { name, site, state, message, downSince, loginMs, days, latest } = login;
   const { label, tone, failing } = STATES[state];
   const byDay = period === '90 days';
@@ -148,7 +149,7 @@ function Row({ login, period }: { login: Login; period: Period }) {
       </div>
       <Bars tones={tones} />
       <p class="share">
-        <b>{percent(byDay ? login.uptime.all : login.uptime.day)}</b>
+        <b>{percent(byDay ? login.uptime.all : login.uptime.day, 'No data')}</b>
         <span class="faint small"> {byDay ? '90 days' : '24 hours'}</span>
       </p>
       {failing && message && state !== 'slow' && (

@@ -1,9 +1,10 @@
 import { useState } from 'preact/hooks';
 import { formatDuration } from '../../common/duration.js';
+import { percent, seconds } from '../../common/format.js';
 import type { LoginView } from '../login-view.js';
 import { Bars, dayTone, Explorer, TimeChart } from './charts.js';
 import { useNow, type Connection } from './connection.js';
-import { count, dayName, percent, seconds, time, timeRange } from './format.js';
+import { count, dayName, time, timeRange } from './format.js';
 import { Card, Choice, Fact } from './parts.js';
 
 type Trends = NonNullable<LoginView['trends']>;
@@ -19,10 +20,10 @@ export function Uptime({ trends: { uptime, days } }: { trends: Trends }) {
   return (
     <Card title="Uptime">
       <dl class="facts periods">
-        <Fact name="24 hours">{percent(uptime.day)}</Fact>
-        <Fact name="7 days">{percent(uptime.week)}</Fact>
-        <Fact name="30 days">{percent(uptime.month)}</Fact>
-        <Fact name="90 days">{percent(uptime.all)}</Fact>
+        <Fact name="24 hours">{percent(uptime.day, 'No data')}</Fact>
+        <Fact name="7 days">{percent(uptime.week, 'No data')}</Fact>
+        <Fact name="30 days">{percent(uptime.month, 'No data')}</Fact>
+        <Fact name="90 days">{percent(uptime.all, 'No data')}</Fact>
       </dl>
       <Explorer label="Uptime by day" readings={readings} from="90 days ago" to="Today (UTC)">
         <Bars tones={days.map((day) => dayTone(day.uptime))} />

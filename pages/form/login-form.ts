@@ -6,7 +6,7 @@ import { passwordScore, REFUTED, usernameStepScore } from './purpose.js';
 import { groupAround, type Group } from './groups.js';
 
 /** A login form, or with no password its first step. */
-export interface Login {
+export interface LoginForm {
   frame: FrameSnapshot;
   username?: Control;
   /** May be a text box that stands in for the password box until it has the focus. */
@@ -23,10 +23,10 @@ export interface Login {
 }
 
 /** The best login form that a person can see. */
-export const findLogin = oncePerSnapshot(({ frames }) => chooseLogin(frames));
+export const findLoginForm = oncePerSnapshot(({ frames }) => chooseForm(frames));
 
-function chooseLogin(frames: FrameSnapshot[]): Login | undefined {
-  const rank = ({ frame, username, password, submit, score }: Login) =>
+function chooseForm(frames: FrameSnapshot[]): LoginForm | undefined {
+  const rank = ({ frame, username, password, submit, score }: LoginForm) =>
     score +
     (frame === frames[0] ? 3 : 0) +
     100 * [username, password, submit].filter((each) => each?.mark).length +
@@ -37,18 +37,18 @@ function chooseLogin(frames: FrameSnapshot[]): Login | undefined {
     ([username, password].some((each) => each && !isShown(each)) ? 50 : 0);
   return frames
     .flatMap((frame) =>
-      frame.controls.filter((each) => isShown(each) || each.mark).flatMap((control) => loginAt(control, frame) ?? []),
+      frame.controls.filter((each) => isShown(each) || each.mark).flatMap((control) => formAt(control, frame) ?? []),
     )
     .filter(({ score, username, password }) => score >= 0 || password?.mark || username?.mark)
     .sort((a, b) => rank(b) - rank(a))[0];
 }
 
-export function asksForPassword({ password }: Login): boolean {
+export function asksForPassword({ password }: LoginForm): boolean {
   return !!password && !password.disabled;
 }
 
 /** A form that takes the username alone, and answers with a code or a link. */
-export function findPasswordlessLogin({ frames }: PageSnapshot): Login | undefined {
+export function findPasswordlessForm({ frames }: PageSnapshot): LoginForm | undefined {
   const isUsername = ({ type, label, name, mark }: Control) =>
     !!mark || /email|tel/.test(type) || words.username.in(label, name);
   const asksForMail = ({ label }: Control) =>
@@ -57,7 +57,7 @@ export function findPasswordlessLogin({ frames }: PageSnapshot): Login | undefin
     .flatMap((frame) =>
       frame.controls
         .filter((each) => isShown(each) && each.kind === 'text' && isUsername(each))
-        .flatMap((each) => loginAt(each, frame) ?? []),
+        .flatMap((each) => formAt(each, frame) ?? []),
     )
     .find(
       ({ password, submit, score }) =>
@@ -66,14 +66,14 @@ export function findPasswordlessLogin({ frames }: PageSnapshot): Login | undefin
 }
 
 /** Whether the page holds a login form that something has yet to reveal. */
-export function hasHiddenLogin({ frames }: PageSnapshot): boolean {
+export function hasHiddenLoginForm({ frames }: PageSnapshot): boolean {
   return frames.some((frame) =>
-    frame.controls.some((each) => each.kind === 'password' && !isShown(each) && (loginAt(each, frame)?.score ?? 0) > 3),
+    frame.controls.some((each) => each.kind === 'password' && !isShown(each) && (formAt(each, frame)?.score ?? 0) > 3),
   );
 }
 
 /** Reads the form around a password box, or around a text box that has none. */
-export function loginAt(anchor: Control, frame: FrameSnapshot): Login | undefined {
+export function formAt(anchor: Control, frame: FrameSnapshot): LoginForm | undefined {
   if (isGiven(anchor)) return undefined;
   const isPassword = anchor.kind === 'password' || anchor.mark === 'password' || isStandIn(anchor);
   if (!isPassword && anchor.kind !== 'text' && anchor.mark !== 'username') return undefined;

@@ -3,7 +3,7 @@ import type { Outcome, Reason } from '../../common/verdict.js';
 import type { Rejection } from './state.js';
 
 /** What became of an attempt's password. */
-export type Answer = Rejection | 'unsent' | 'accepted' | 'outage' | 'timeout' | 'error';
+export type PasswordResult = Rejection | 'unsent' | 'accepted' | 'outage' | 'timeout' | 'error';
 
 /** No connection, or the site says that the fault is its own. Any reason that is not listed here is doubtful. */
 const OUTAGES: Reason<'down'>[] = [
@@ -21,7 +21,7 @@ const OUTAGES: Reason<'down'>[] = [
   'human-check-down',
 ];
 
-export function answerOf(result: Omit<Result, 'hints' | 'reached'>): Answer {
+export function passwordResultOf(result: Omit<Result, 'hints' | 'reached'>): PasswordResult {
   const { verdict, reason } = result;
   if (verdict === 'rejected') return reason === 'account-locked' ? 'locked' : 'refused';
   if (verdict === 'up' || result.accepted) return 'accepted';

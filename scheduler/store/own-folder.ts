@@ -3,7 +3,7 @@ import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import type { GeneralSettings } from '../../common/settings/schema.js';
 import { DEFAULT_ENV_FILE } from '../../common/settings/variables.js';
-import type { Target } from '../policy/state.js';
+import type { WatchTarget } from '../policy/state.js';
 import { readState } from './state-file.js';
 import { isSameLogin, pageOf } from './target.js';
 
@@ -22,7 +22,7 @@ export interface LoginSource<Kind extends GeneralSettings = GeneralSettings> {
  * The settings with WATCH_DIR set to this login's own folder. A state stays with the env file that wrote it, so the top
  * of WATCH_DIR goes to the first login that runs alone, and any other gets a folder below it.
  */
-export function locate<Kind extends GeneralSettings>(source: LoginSource<Kind>, taken: string[] = []): Kind {
+export function withOwnFolder<Kind extends GeneralSettings>(source: LoginSource<Kind>, taken: string[] = []): Kind {
   return withFolder(source.settings, ownFolder(source, taken));
 }
 
@@ -47,7 +47,7 @@ function ownFolder(source: LoginSource, taken: string[]): string {
   // For a second env file of the same name, from another folder.
   const spare = `${named}-${createHash('sha256').update(owner).digest('hex').slice(0, 6)}`;
 
-  const found = new Map<string, Target | undefined>();
+  const found = new Map<string, WatchTarget | undefined>();
   for (const dir of [named, spare, top].filter((one) => !taken.includes(one))) {
     const state = readState(dir);
     const target = typeof state === 'object' ? state.target : undefined;
@@ -63,7 +63,7 @@ function ownFolder(source: LoginSource, taken: string[]): string {
 }
 
 /** Whether the top's state is this login's, although it does not name this env file. */
-function mayInherit(target: Target, { settings, envFile = DEFAULT_ENV_FILE, inFolder }: LoginSource): boolean {
+function mayInherit(target: WatchTarget, { settings, envFile = DEFAULT_ENV_FILE, inFolder }: LoginSource): boolean {
   const isDefault = resolve(envFile) === resolve(DEFAULT_ENV_FILE);
   // A command such as `status`, run where there are no settings, means the login that is there.
   if (!settings.LOGIN_URL) return isDefault;
@@ -78,7 +78,7 @@ function mayInherit(target: Target, { settings, envFile = DEFAULT_ENV_FILE, inFo
   return !inFolder && target.page === pageOf(settings.LOGIN_URL) && (isDefault || isOnlyEnvFile(envFile));
 }
 
-function hasOwner(target: Target | undefined, top: string): boolean {
+function hasOwner(target: WatchTarget | undefined, top: string): boolean {
   return !!target?.envFile && isFile(resolve(top, target.envFile));
 }
 

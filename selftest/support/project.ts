@@ -1,9 +1,9 @@
 import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { ROOT } from '../support/process.js';
+import { ROOT } from './process.js';
 
 /** Makes `folder` a user's own, with the package linked in and these files. */
-export function furnish(folder: string, files: Record<string, string>): void {
+export function makeProject(folder: string, files: Record<string, string>): void {
   mkdirSync(join(folder, 'node_modules'), { recursive: true });
   symlinkSync(ROOT, join(folder, 'node_modules/loginwatch'), 'junction');
   for (const [name, text] of Object.entries(files)) {
@@ -26,6 +26,9 @@ export function ownTemp(folder: string) {
     env: { TMPDIR: path, TEMP: path, TMP: path },
     /** What an attempt has started, while it runs. Seen on Linux only. */
     processes,
+    /** Of Chrome's main process, not of a helper or of a script that started it. */
+    chromePid: () =>
+      processes().find(({ command }) => /--user-data-dir/.test(command) && !/--type=|^\S*\/sh /.test(command))!.pid,
     litter: () => [...readdirSync(path), ...processes().map(({ command }) => command)],
   };
 }

@@ -1,6 +1,6 @@
 import { TOTP, URI } from 'otpauth';
 import type { Settings } from '../../common/settings/schema.js';
-import { labelOf, type Step } from './steps.js';
+import { labelOf, type RecordedStep } from './steps.js';
 
 export const PASSWORD = 'account.password';
 const CODE = 'await account.code()';
@@ -17,12 +17,12 @@ export interface MissingValue {
 }
 
 /** Decides where a flow gets each text that was typed. None is ever written into it. */
-export class Values {
+export class TypedTexts {
   readonly missing: MissingValue[] = [];
   readonly #settings: Settings;
   readonly #expressions = new Map<string, string>();
 
-  constructor(settings: Settings, steps: Step[]) {
+  constructor(settings: Settings, steps: RecordedStep[]) {
     this.#settings = settings;
     const { LOGIN_USERNAME, LOGIN_PASSWORD } = settings;
     if (LOGIN_USERNAME) this.#expressions.set(LOGIN_USERNAME, 'account.username');
@@ -35,7 +35,7 @@ export class Values {
   }
 
   /** The code that gives what was typed in `step`. */
-  expressionFor(step: Step): string {
+  expressionFor(step: RecordedStep): string {
     const { value, isPassword } = step;
     if (isPassword && value === this.#settings.LOGIN_PASSWORD) return PASSWORD;
     const expression =
@@ -45,7 +45,7 @@ export class Values {
   }
 
   /** As where a site asks for the second, fifth and last of them. */
-  areLettersOfPassword({ name, keys = [], value }: Step): boolean {
+  areLettersOfPassword({ name, keys = [], value }: RecordedStep): boolean {
     const { LOGIN_PASSWORD } = this.#settings;
     const inBoxes = name === 'type' && keys.every((key) => key.name === 'fill' || key.name === 'select');
     if (!inBoxes || value.length >= LOGIN_PASSWORD.length || this.#isCode(value)) return false;
@@ -59,7 +59,7 @@ export class Values {
     return totp.validate({ token, window: CODES_KEPT }) !== null;
   }
 
-  #variableFor(step: Step): string {
+  #variableFor(step: RecordedStep): string {
     const { variables } = this.#settings;
     const holds = (name: string) => variables[name] === step.value && /^\w+$/.test(name) && !OF_THE_SHELL.test(name);
     const known = step.value.length >= 3 ? Object.keys(variables).find(holds) : undefined;

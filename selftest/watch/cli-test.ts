@@ -19,7 +19,7 @@ export const ANSWER = {
 
 /** A login site, a receiver, and the settings that watch the one and alert the other. */
 export const test = base.extend({
-  scene: async ({ serve, folder }, use) => {
+  setup: async ({ serve, folder }, use) => {
     const account = '<h1>Your account</h1><a href="/logout">Sign out</a>';
     const site = await serve({ 'GET /login': form(), 'POST /login': ANSWER.up, '/account': account });
     const receiver = await serve({ '*': 'ok' });
@@ -56,8 +56,8 @@ export function logged({ lines }, type: string) {
 }
 
 /** A route that calls `act` and never answers, and the promise of its first call. */
-export function trap(act = () => undefined) {
+export function hangingRoute(act = () => undefined) {
   let route;
-  const sprung = new Promise((resolve) => (route = () => void resolve(act())));
-  return { route, sprung };
+  const reached = new Promise((resolve) => (route = () => void resolve(act())));
+  return { route, reached };
 }

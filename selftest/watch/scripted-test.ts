@@ -4,7 +4,7 @@ import { loadSettings } from '../../common/settings/load.js';
 import { Scheduler } from '../../scheduler/scheduler.js';
 import { systemClock } from '../../system/clock.js';
 import { test as base } from '../support/test.js';
-import { attemptOf, T0 } from './story.js';
+import { attemptOf, T0 } from './play.js';
 
 export function manualClock() {
   const time = { wall: T0, steady: 0 };
@@ -28,10 +28,10 @@ export function manualClock() {
  * one repeats: a kind of attempt, or a function that gets the request and gives one.
  */
 export const test = base.extend({
-  rig: async ({ serve, folder }, use) => {
+  scripted: async ({ serve, folder }, use) => {
     const receiver = await serve({ '*': 'ok' });
     let running;
-    const rig = {
+    const scripted = {
       script: ['down'],
       starts: [],
       entries: [],
@@ -52,36 +52,36 @@ export const test = base.extend({
         return { name: new URL(settings.LOGIN_URL).host, settings, flow: 'stock', ...more };
       },
       async close() {
-        rig.scheduler?.stop();
+        scripted.scheduler?.stop();
         await running;
-        await rig.scheduler?.close();
-        rig.scheduler = undefined;
+        await scripted.scheduler?.close();
+        scripted.scheduler = undefined;
       },
       /** As a new process would, after the one before has ended. */
       async restart(mode, clock = systemClock, concurrency = 1) {
-        await rig.close();
+        await scripted.close();
         const runAttempt = async (request) => {
-          const next = rig.script.length > 1 ? rig.script.shift() : rig.script[0];
+          const next = scripted.script.length > 1 ? scripted.script.shift() : scripted.script[0];
           const startedAt = clock.now();
-          rig.starts.push(startedAt);
+          scripted.starts.push(startedAt);
           const kind = typeof next === 'function' ? await next(request) : next;
           return typeof kind === 'string' ? attemptOf(kind, startedAt) : kind;
         };
-        const log = (entry) => rig.entries.push(entry);
-        return (rig.scheduler = new Scheduler({ mode, clock, concurrency, runAttempt, log }));
+        const log = (entry) => scripted.entries.push(entry);
+        return (scripted.scheduler = new Scheduler({ mode, clock, concurrency, runAttempt, log }));
       },
       /** A watch that the test ticks by hand. */
       async open(mode, env = {}, clock = systemClock, more = {}) {
-        return (await rig.restart(mode, clock)).set(rig.spec(env, more));
+        return (await scripted.restart(mode, clock)).set(scripted.spec(env, more));
       },
-      run: (options) => (running = rig.scheduler.run(options)),
+      run: (options) => (running = scripted.scheduler.run(options)),
       /** A watch on the real clock, every second unless `env` says otherwise. */
       async watch(mode, env = {}, options = {}) {
-        const watch = await rig.open(mode, { WATCH_EVERY: '1s', ...env });
-        return { watch, done: rig.run(options) };
+        const watch = await scripted.open(mode, { WATCH_EVERY: '1s', ...env });
+        return { watch, done: scripted.run(options) };
       },
     };
-    await use(rig);
-    await rig.close();
+    await use(scripted);
+    await scripted.close();
   },
 });

@@ -7,7 +7,7 @@ import { listLogins, sharedSource, type Login } from '../../common/settings/logi
 import type { GeneralSettings } from '../../common/settings/schema.js';
 import type { KeptWindow } from '../../scheduler/attempt/run.js';
 import { Scheduler, type SchedulerOptions } from '../../scheduler/scheduler.js';
-import { locate } from '../../scheduler/store/locate.js';
+import { withOwnFolder } from '../../scheduler/store/own-folder.js';
 import type { LogEntry, Logger } from '../../scheduler/store/logger.js';
 import type { Watch } from '../../scheduler/watch.js';
 import { EXIT, exitCodeOf } from '../exit-codes.js';
@@ -34,7 +34,7 @@ interface Steps {
 }
 
 /** What `watch` and `tick` have in common: a scheduler with the user's logins, its log, and the signals that stop it. */
-export class Session {
+export class WatchRun {
   readonly scheduler: Scheduler;
   readonly logins: WatchedLogins;
   /** Whether the logins come from a folder. */
@@ -47,13 +47,13 @@ export class Session {
   readonly #hasTerminal = [0, 1, 2].some(isatty);
 
   /** Throws UsageError if the settings of a sole login, or those that a folder shares, are bad. */
-  static async open(invocation: Invocation, mode: Mode, listed = listLogins(invocation)): Promise<Session> {
+  static async open(invocation: Invocation, mode: Mode, listed = listLogins(invocation)): Promise<WatchRun> {
     const sole = listed[0].inFolder ? undefined : loadLogin(listed[0], loadSettings);
-    const settings = sole ? locate(sole) : loadGeneralSettings(sharedSource(invocation));
+    const settings = sole ? withOwnFolder(sole) : loadGeneralSettings(sharedSource(invocation));
     const output = invocation.log
       ? fileOutput(logFile(settings.WATCH_DIR), (lines) => tellStarter({ lines }))
       : await stdoutOutput({ withSeconds: settings.WATCH_EVERY < MINUTE });
-    return new Session(invocation, mode, settings, output, sole ? [sole] : listed);
+    return new WatchRun(invocation, mode, settings, output, sole ? [sole] : listed);
   }
 
   private constructor(
