@@ -42,7 +42,7 @@ test('with many logins it counts them, and names the next', () => {
 });
 
 test('only a clean record reads 100%', () => {
-  expect([1, 0.999999, 0.57, 0, null].map(percent)).toEqual(['100%', '99.99%', '57%', '0%', '-']);
+  expect([1, 0.999999, 0.57, 0, null].map((share) => percent(share))).toEqual(['100%', '99.99%', '57%', '0%', '-']);
 });
 
 test('the log keeps its latest lines in two bounded files', ({ folder }) => {
