@@ -41,6 +41,7 @@ export default defineConfig(
   {
     files: ['tests/**', 'selftest/**/*.test.ts'],
     extends: [playwright.configs['flat/recommended']],
+    rules: { 'playwright/expect-expect': ['error', { assertFunctionNames: ['expectRows'] }] },
   },
   {
     files: ['pages/**', 'fixtures/**', 'vision/**'],

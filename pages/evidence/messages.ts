@@ -4,7 +4,17 @@ import { MESSAGE_KINDS, readMessage, type MessageKind } from '../language/meanin
 import { words } from '../language/words.js';
 import type { Evidence } from './evidence.js';
 import { readReply } from './reply.js';
-import { hasSignOut, isBrief, lengthOf, newLines, offersSignIn, showsLoginForm, showsSignOut } from './traits.js';
+import {
+  hasSignOut,
+  isAccountHeading,
+  isBrief,
+  isSentence,
+  lengthOf,
+  newLines,
+  offersSignIn,
+  showsLoginForm,
+  showsSignOut,
+} from './traits.js';
 
 // What the site says in words. Words choose the best verdict; no promise rests on them.
 
@@ -23,7 +33,8 @@ const VERDICTS: Partial<Record<MessageKind, Pick<Outcome, 'verdict' | 'reason'>>
   apology: { verdict: 'down', reason: 'vague-error' },
 };
 const NOTICES: MessageKind[] = ['maintenance', 'waiting-room'];
-const CLEAR_OUTAGES = ['backend-error', 'maintenance', 'waiting-room', 'site-error'];
+const CLEAR_TROUBLE = ['backend-error', 'maintenance', 'waiting-room', 'site-error', 'account-locked'];
+const PHONE_NUMBER = /\d{3}[\d ]{5,}|\d{3}-\d{3}-\d{4}/g;
 /** With more new lines than this, it is another page, and its standing text is no message. */
 const MOST_NEW_LINES = 30;
 
@@ -82,15 +93,13 @@ export function noticeOn(page: PageSnapshot): Outcome | undefined {
       outcome('down', 'error-page', quote(bare ?? ''))
     );
   }
-  if (showsSignOut(page)) {
+  if (showsSignOut(page) || (signedIn && !offersSignIn(page))) {
     // The site's name may head a page that holds nothing but the notice.
     const said = content.filter((line) => line !== heading);
-    return said.length > 0 && said.length <= 2 && said.every((line) => announcesOutageNow(line))
-      ? verdictOfLines(said)
-      : undefined;
+    return isOneNotice(said, heading) ? verdictOfLines(said) : undefined;
   }
   if (offersSignIn(page)) return verdictOfLines(isBrief(page) ? page.lines : alerts);
-  if (!isBrief(page) || signedIn) return undefined;
+  if (!isBrief(page)) return undefined;
 
   const notice = verdictOfLines(page.lines);
   if (!words.accountArea.in(heading)) return notice;
@@ -113,7 +122,20 @@ export function quote(line: string): string {
   return `"${line}"`;
 }
 
-/** One that names a time is most likely still to come. */
-function announcesOutageNow(line: string): boolean {
-  return !/\d/.test(line) && CLEAR_OUTAGES.includes(verdictOfLines([line])?.reason ?? '');
+/** A few lines that announce an outage or a lock-out, and otherwise mostly apologise. */
+function isOneNotice(lines: string[], heading: string): boolean {
+  const news = lines.filter(announcesTroubleNow);
+  if (news.length === 0 || lines.length > 4) return false;
+  // Among other lines, it may be a row of a table, or a banner on the account's page.
+  const data = lines.filter((line) => !news.includes(line) && !isSentence(line));
+  if (news.length < lines.length && (!news.some(isSentence) || data.length > 1 || isAccountHeading(heading)))
+    return false;
+  return 2 * lengthOf(lines.filter((line) => verdictOfLines([line]))) > lengthOf(lines);
+}
+
+/** Maintenance that names a time is most likely still to come. */
+function announcesTroubleNow(line: string): boolean {
+  const reason = verdictOfLines([line])?.reason ?? '';
+  const namesTime = /\d/.test(line.replace(PHONE_NUMBER, ''));
+  return CLEAR_TROUBLE.includes(reason) && !(reason === 'maintenance' && namesTime);
 }

@@ -110,3 +110,9 @@ export function pathOf(url: string): string {
 export function originOf(url: string): string {
   return URL.canParse(url) ? new URL(url).origin : url;
 }
+
+/** By the last two parts of the host, so that api.shop.test is www.shop.test's own. */
+export function isSameSite(one: string, other: string): boolean {
+  const domainOf = (url: string) => (URL.canParse(url) ? new URL(url).hostname.split('.').slice(-2).join('.') : url);
+  return domainOf(one) === domainOf(other);
+}

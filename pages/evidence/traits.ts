@@ -76,6 +76,16 @@ export function isBrief(page: PageSnapshot): boolean {
   return lengthOf(page.content) < ONE_MESSAGE_CHARACTERS;
 }
 
+/** "My orders" or "Welcome back, Ada", but not "Your browser is not supported". */
+export function isAccountHeading(heading: string): boolean {
+  return words.accountArea.starts(heading) && heading.split(' ').length <= 4;
+}
+
+/** As opposed to a label, a name or a figure. */
+export function isSentence(line: string): boolean {
+  return line.length >= 40 || /.{12}[.!।]$|.{6}[。！]$/.test(line);
+}
+
 export function saysLoading(line: string): boolean {
   return line.length < 100 && words.loading.starts(line);
 }

@@ -13,7 +13,7 @@ export const CONCEPTS = [
   // Ways in.
   ...['social', 'passwordless', 'singleSignOn', 'with', 'ownAccount', 'use', 'account'],
   // What follows the password.
-  ...['accountArea', 'accountMenu', 'offer', 'demand', 'sentToUser', 'authenticator', 'secondFactor'],
+  ...['accountArea', 'accountMenu', 'offer', 'demand', 'sentToUser', 'authenticator', 'secondFactor', 'sessionEnded'],
   ...['failureHeadline', 'trouble', 'blocked', 'programFault', 'notARobot', 'failed'],
 ] as const;
 export type Concept = (typeof CONCEPTS)[number];

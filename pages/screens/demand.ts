@@ -1,9 +1,10 @@
 import { outcome } from '../../common/verdict.js';
 import type { Evidence } from '../evidence/evidence.js';
+import { foregroundOf, isSmall, type Foreground } from '../evidence/foreground.js';
 import { linesOfAnswer, quote, verdictOfLines } from '../evidence/messages.js';
-import { asksOneQuestion, foregroundOf, MANY_WAYS_ON, waysOn, type Foreground } from '../evidence/question.js';
+import { asksForAgreement, asksOneQuestion, MANY_WAYS_ON, waysOn } from '../evidence/question.js';
 import { originOf } from '../evidence/requests.js';
-import { isBrief, showsLoginForm, showsSignOut } from '../evidence/traits.js';
+import { isAccountHeading, isBrief, showsLoginForm, showsSignOut } from '../evidence/traits.js';
 import { findLoginForm } from '../form/login-form.js';
 import { readMessage } from '../language/meaning.js';
 import { words } from '../language/words.js';
@@ -36,11 +37,14 @@ function demandIn(front: Foreground, about: string, { page, before, provider }: 
   const isQuestion = front.isDialog || !!asksOneQuestion(page);
   const isAllThereIs =
     front.isDialog || (waysOn(page, before) < MANY_WAYS_ON && (isQuestion || (isBrief(page) && !showsSignOut(page))));
-  // A page with much else to offer may carry a reminder, unless that is what it is headed with.
-  if (!isAllThereIs) return front.buttons.length <= 4 && saysDemand(front.heading) ? front.heading : undefined;
-  const wantsAgreement = [...front.buttons, ...front.fields].some(({ label }) => words.terms.in(label));
   const said = [front.heading, ...front.lines.slice(0, 20)].find(saysDemand);
-  return said ?? (isQuestion && (wantsAgreement || provider === originOf(page.url)) ? about : undefined);
+  if (isAllThereIs)
+    return said ?? (isQuestion && (asksForAgreement(front) || provider === originOf(page.url)) ? about : undefined);
+  // A page with much else to offer may carry a reminder, unless that is its heading or its one message.
+  if (front.buttons.length <= 4 && said === front.heading) return said;
+  const isOneMessage =
+    front.lines.length <= 3 && page.alerts.length === 0 && front.fields.length === 0 && isSmall(front);
+  return isOneMessage && !isAccountHeading(front.heading) ? said : undefined;
 }
 
 function saysDemand(line: string): boolean {

@@ -1,8 +1,9 @@
 import type { Control } from '../../browser/in-page/controls.js';
 import { outcome } from '../../common/verdict.js';
 import type { Evidence } from '../evidence/evidence.js';
+import { foregroundOf, isSmall, type Foreground } from '../evidence/foreground.js';
 import { linesOfAnswer, quote, verdictOfLines } from '../evidence/messages.js';
-import { foregroundOf, isSmall, MANY_WAYS_ON, waysOn, type Foreground } from '../evidence/question.js';
+import { MANY_WAYS_ON, waysOn } from '../evidence/question.js';
 import { showsLoginForm, showsSignOut } from '../evidence/traits.js';
 import { findCodePrompt } from '../form/code.js';
 import { words } from '../language/words.js';

@@ -3,11 +3,13 @@ import { isDownload } from '../../browser/network-log.js';
 import type { PageSnapshot } from '../../browser/snapshot.js';
 import { outcome, type Reason } from '../../common/verdict.js';
 import type { Comparison, Evidence, Visit } from '../evidence/evidence.js';
+import { foregroundOf, kindOfText } from '../evidence/foreground.js';
 import { noticeOn, quote } from '../evidence/messages.js';
-import { asksOneQuestion, MANY_WAYS_ON, waysOn } from '../evidence/question.js';
-import { originOf, pathOf } from '../evidence/requests.js';
+import { asksOneQuestion, hasStepAddress, MANY_WAYS_ON, waysOn } from '../evidence/question.js';
+import { isSameSite, originOf, pathOf } from '../evidence/requests.js';
 import {
   hasSignOut,
+  isAccountHeading,
   isBrief,
   isLoading,
   lengthOf,
@@ -101,6 +103,16 @@ function signOfNoSession(evidence: Evidence): NamedScreen | undefined {
       rule: 'successNotSeen',
     };
   }
+  if (evidence.reloadable && page.url !== before?.url && hasStepAddress(page)) {
+    const screen = unclear('unknown-step', `The site stopped on ${path}, which is named like a step or a notice`);
+    return { ...screen, unproven: true, rule: 'stepAddress' };
+  }
+  if (isBrief(page) && words.sessionEnded.in(page.heading)) {
+    return {
+      ...unclear('signed-out-page', `Landed on ${path}, which says ${quote(page.heading)}`),
+      rule: 'saysSignedOut',
+    };
+  }
   if (offersSignIn(page) && !hasSignOut(page)) {
     return {
       ...unclear('signed-out-page', `Landed on ${path}, which still offers to sign in`),
@@ -130,8 +142,7 @@ function proofAtSight(evidence: Evidence): NamedScreen | undefined {
 
 /** With a token that is new since the login, to the site itself, and none of them refused. */
 function makesAuthorisedRequests({ page, request, calls, earlierTokens }: Evidence): boolean {
-  const domainOf = (url = page.url) => new URL(url).hostname.split('.').slice(-2).join('.');
-  const isOwn = (url: string) => [domainOf(), domainOf(request?.url)].includes(domainOf(url));
+  const isOwn = (url: string) => isSameSite(url, page.url) || isSameSite(url, request?.url ?? '');
   const answered = calls.filter(
     ({ token, tag, method, status, url }) =>
       token && !earlierTokens.includes(token) && (!tag || method === 'GET') && status && isOwn(url),
@@ -165,7 +176,10 @@ function proofByComparison(evidence: Evidence): NamedScreen | undefined {
     const isRich = waysOn(member.page, before, visitor?.page) >= MANY_WAYS_ON;
     if (!visitor) return of !== 'landing' && (isPersonal || isRich) && !keptCookies;
     // Only a half-finished login's own pages are private too. The way in stays shut to it.
-    if (of === 'landing') return !asksOneQuestion(member.page) && (isPersonal || (isRich && turnsAway(visitor)));
+    if (of === 'landing')
+      return (
+        !asksOneQuestion(member.page) && (isPersonal || (isRich && turnsAway(visitor) && showsAnAccount(member.page)))
+      );
     return isPersonal || turnsAway(visitor);
   });
   return proving && { ...up(evidence, 'private-content', HOLD.moment), rule: `${proving.of} opens to the session` };
@@ -255,6 +269,14 @@ function looksLikeTrouble(page: PageSnapshot, before: PageSnapshot | undefined):
     words.trouble.in(page.title, page.heading || page.content[0]) ||
     pressables(page).some(leadsBack)
   );
+}
+
+/** A site's menu proves nothing by itself, since a notice in unknown words has it too. */
+function showsAnAccount(page: PageSnapshot): boolean {
+  const front = foregroundOf(page);
+  const text = kindOfText(front);
+  if (text === 'data' || front.fields.length > 0 || isAccountHeading(front.heading)) return true;
+  return text === 'none' && front.links.length + front.buttons.length >= MANY_WAYS_ON;
 }
 
 function up({ page, landing }: Evidence, reason: Reason<'up'>, holdMs: number): Screen {

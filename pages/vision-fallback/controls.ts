@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import type { Control } from '../../browser/in-page/controls.js';
 import { controlsOf, locate, type PageSnapshot } from '../../browser/snapshot.js';
 import type { LoginAttempt } from '../attempt.js';
-import { foregroundOf } from '../evidence/question.js';
+import { foregroundOf } from '../evidence/foreground.js';
 import { signsOut } from '../evidence/traits.js';
 import { isEntry, isField, isOtherWayIn, isSearch, isShown } from '../form/controls.js';
 import { findLoginForm, formAt } from '../form/login-form.js';

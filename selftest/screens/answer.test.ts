@@ -56,6 +56,11 @@ const ANSWERS: Record<string, [routes: Routes, expected: string, env?: NodeJS.Pr
     ),
     'unclear form-again',
   ],
+  'a question in unknown words, inside a menu of plain links': [
+    viaStep(`<div>${['Ulm', 'Brax', 'Tivo', 'Nerk', 'Sign out'].map((label) => `<a href="/${label}">${label}</a>`).join(' ')}</div>
+      <h1>Omba tusk?</h1><form method="post" action="/finish"><button>Vo</button><button>Nu</button></form>`),
+    'unclear unknown-step',
+  ],
   'a long apology under the menu': [
     siteWith(
       FORM,
