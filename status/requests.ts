@@ -18,7 +18,7 @@ export function createListeners(services: Services) {
     request: (request: IncomingMessage, response: ServerResponse) => {
       setHeaders(response, HEADERS);
       answer(services, request, response).catch((error: unknown) => {
-        const { status, message } = httpErrorOf(error);
+        const { status, message } = asRefusal(error);
         if (response.headersSent) response.destroy();
         else send(response, status, 'text/plain', `${message}\n`);
       });
@@ -26,7 +26,7 @@ export function createListeners(services: Services) {
     upgrade: (request: IncomingMessage, socket: Duplex, head: Buffer) => {
       socket.on('error', () => socket.destroy());
       connect(services, request, socket, head).catch((error: unknown) => {
-        const { status } = httpErrorOf(error);
+        const { status } = asRefusal(error);
         socket.end(`HTTP/1.1 ${status} ${STATUS_CODES[status] ?? ''}\r\nconnection: close\r\n\r\n`, () =>
           socket.destroy(),
         );
@@ -100,7 +100,7 @@ function addressOf({ access, watches, many }: Services, request: IncomingMessage
   return { url, path, base: name ? loginPath(name) : '', rest: path.slice(prefix.length), find };
 }
 
-function httpErrorOf(error: unknown): RefusedRequest {
+function asRefusal(error: unknown): RefusedRequest {
   return error instanceof RefusedRequest
     ? error
     : new RefusedRequest(500, 'The status server failed. The watch goes on.');

@@ -2,7 +2,7 @@ import type { Control } from '../../browser/in-page/controls.js';
 import { controlsOf, oncePerSnapshot, type PageSnapshot } from '../../browser/snapshot.js';
 import { isEntry, isField, isPressable, isSearch, isShown } from '../form/controls.js';
 import { words } from '../language/words.js';
-import { isSentence, lengthOf, signsOut } from './traits.js';
+import { isSentence, lengthOf, pressables, signsOut } from './traits.js';
 
 /** What a page puts before its reader: a dialog that covers the rest, or else its content without the menus. */
 export interface Foreground {
@@ -43,6 +43,12 @@ export const foregroundOf = oncePerSnapshot((page): Foreground => {
     fields: controls.filter((each) => isField(each) && !isSearch(each)),
   };
 });
+
+/** How many links and buttons the page has around its content, the footer aside. */
+export function menuSize(page: PageSnapshot): number {
+  const { buttons, links } = foregroundOf(page);
+  return pressables(page).filter((each) => each.area !== 'footer' && ![...buttons, ...links].includes(each)).length;
+}
 
 /** So few controls that they might all answer one question. */
 export function isSmall({ buttons, links, fields }: Foreground): boolean {

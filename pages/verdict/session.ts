@@ -3,7 +3,7 @@ import { isDownload } from '../../browser/network-log.js';
 import type { PageSnapshot } from '../../browser/snapshot.js';
 import { outcome, type Reason } from '../../common/verdict.js';
 import type { Comparison, Evidence, Visit } from '../evidence/evidence.js';
-import { foregroundOf, kindOfText } from '../evidence/foreground.js';
+import { foregroundOf, kindOfText, menuSize } from '../evidence/foreground.js';
 import { noticeOn, quote } from '../evidence/messages.js';
 import { asksOneQuestion, hasStepAddress, MANY_WAYS_ON, waysOn } from '../evidence/question.js';
 import { isSameSite, originOf, pathOf } from '../evidence/requests.js';
@@ -85,6 +85,8 @@ function signOfNoSession(evidence: Evidence): NamedScreen | undefined {
         'unknown-step',
         `The site stopped at a question on ${path}: ${quote(page.heading || (page.content[0] ?? ''))}`,
       ),
+      // Inside a signed-in menu it may be a page of the account after all, which a flow's own assertions can show.
+      unproven: showsSignOut(page) && menuSize(page) > MANY_WAYS_ON,
       rule: 'oneQuestion',
     };
   }

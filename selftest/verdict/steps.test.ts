@@ -1,4 +1,5 @@
-import { test } from '@playwright/test';
+import { expect, test } from '@playwright/test';
+import { judge } from '../../pages/verdict/judge.js';
 import {
   box,
   button,
@@ -219,4 +220,13 @@ test('an account page with a form is no step', () => {
     ],
     'at an address that only holds such a word': [landedOn({ ...HOME, path: '/terms/2026/photos' }), 'up signed-in'],
   });
+});
+
+test("a flow's own assertions may settle a question inside a signed-in menu, but not a demand or a bare question", () => {
+  const pages = [
+    framed('Profile', [PROSE], box('Name'), submit('Save')),
+    framed('Service agreement', [PROSE], submit('I accept')),
+    landedOn(question('Omba tusk?', [], submit('Vo'), submit('Nu'))),
+  ];
+  expect(pages.map((each) => !!judge(each, 'after the details').unproven)).toEqual([true, false, false]);
 });
