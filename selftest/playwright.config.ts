@@ -19,7 +19,7 @@ export default defineConfig({
   forbidOnly: !!process.env.CI,
   retries: 0,
   // More workers than cores, since many tests spend their time waiting for a page to settle.
-  workers: 3,
+  workers: 4,
   timeout: 180_000,
   expect: { timeout: 60_000 },
   reporter: process.env.CI ? 'dot' : 'list',

@@ -100,7 +100,6 @@ test('a worker that dies is an error that knows the password went out', async ({
 });
 
 for (const [name, source, says] of [
-  ['does not parse', `${IMPORT} test('t', async () => {`, 'does not load: SyntaxError'],
   ['has no test', IMPORT, 'has no test'],
   ['has two tests', `${IMPORT} for (const t of 'ab') test(t, ({ loginPage }) => loginPage.open());`, 'has 2 tests'],
 ]) {

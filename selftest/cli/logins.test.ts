@@ -125,7 +125,11 @@ test('check gives a line for each login of a folder, with its own flow', async (
   });
   const { code, lines } = await cli.run(['check', '--json', '--env', 'logins']);
   expect(lines.toSorted((a, b) => a.name.localeCompare(b.name))).toMatchObject([
-    { name: 'a', reason: 'flow-does-not-load', message: expect.stringContaining('beside.spec.ts') },
+    {
+      name: 'a',
+      reason: 'flow-does-not-load',
+      message: expect.stringContaining('beside.spec.ts does not load: SyntaxError'),
+    },
     { name: 'b', problem: expect.stringContaining('There is no flow "missing"') },
   ]);
   expect(code).toBe(6);

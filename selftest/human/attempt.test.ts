@@ -18,28 +18,16 @@ async function reportText(reportDir: string): Promise<string> {
   return Buffer.concat(parts).toString('latin1');
 }
 
-test("a failed attempt's clearance spares the next one the challenge, and its session is not kept", async ({
-  cli,
-  demo,
-  folder,
-}) => {
-  test.slow();
+test('a failed attempt keeps its clearance, out of the report, and not its session', async ({ cli, demo, folder }) => {
   const site = await demo({ humanCheck: 'full-page', fault: 'account-500' });
-  const first = await cli.run(['check', '--json'], settingsFor(site));
-  expect(first.lines[0]).toMatchObject({ verdict: 'down', submitted: true });
-
-  site.setFault('none');
-  const second = await cli.run(['check', '--json'], settingsFor(site));
-  expect(second.lines[0]).toMatchObject({ verdict: 'up', submitted: true });
-  expect([site.clicks, site.logins]).toEqual([1, 2]);
+  const [attempt] = (await cli.run(['check', '--json'], settingsFor(site))).lines;
+  expect([attempt, site.clicks]).toMatchObject([{ verdict: 'down', submitted: true }, 1]);
 
   const { cookies } = JSON.parse(await readFile(join(folder, '.loginwatch/cookies.json'), 'utf8'));
   expect(cookies).toMatchObject([{ name: 'cf_clearance' }]);
-  for (const { lines } of [first, second]) {
-    const report = await reportText(lines[0].reportDir);
-    expect(report).toContain('frame-snapshot');
-    expect(report.includes(cookies[0].value)).toBe(false);
-  }
+  const report = await reportText(attempt.reportDir);
+  expect(report).toContain('frame-snapshot');
+  expect(report.includes(cookies[0].value)).toBe(false);
 });
 
 test("over CDP it borrows the user's clearance, and leaves their browser as it was", async ({

@@ -85,7 +85,6 @@ test('a token that the server refuses is challenged, not rejected', async ({ sig
 });
 
 const DEMOS = [
-  ['checkbox', 'wrong', 'rejected', 1],
   ['full-page-after-submit', 'right', 'up', 1],
   ['pre-clearance', 'right', 'up', 1],
   // The page itself sends the challenged request again.

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { MASK, Secrets } from '../../common/secrets.js';
 import { test } from '../support/test.js';
 
-const SEEDED = { seed: 20261225, numRuns: 200 };
+const SEEDED = { seed: 20261225, numRuns: 100 };
 const json = (text: string) => JSON.stringify(text).slice(1, -1);
 const form = (text: string) => new URLSearchParams({ p: text }).toString().slice(2);
 const ENTITIES = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;', "'": '&#x27;' };

@@ -9,8 +9,8 @@ import { ACCOUNT, portal } from '../attempt/portal.js';
 import { contents, leaks } from '../secrets/leaks.js';
 import { CHROME, HEADED } from '../support/browser.js';
 import { makeCertificate } from '../support/certificates.js';
+import { test } from '../support/flow.js';
 import { startProxy } from '../support/proxy.js';
-import { test } from '../support/test.js';
 
 /** Puts TLS in front of a port, and gives its own. */
 async function overTls(port: number, options: TlsOptions): Promise<number> {
@@ -102,6 +102,15 @@ test('Chrome and the probe cross the same networks, and doctor names the cure fo
   proxy.close();
 });
 
+test('an attempt names the cure for an untrusted certificate', async ({ signIn, site, folder }) => {
+  const port = await overTls(site.port, makeCertificate(folder, 'self'));
+  expect(await signIn({}, { LOGIN_URL: `https://127.0.0.1:${port}/` })).toMatchObject({
+    verdict: 'down',
+    reason: 'tls',
+    cure: expect.stringContaining('TLS_CA'),
+  });
+});
+
 test('an attempt signs in through a proxy with a client certificate, and keeps neither secret', async ({
   cli,
   folder,
@@ -122,10 +131,8 @@ test('an attempt signs in through a proxy with a client certificate, and keeps n
     TLS_CLIENT_KEY_FILE: client.keyFile,
   };
   const { code, lines, stderr } = await cli.run(['check', '--json'], env);
-  const untrusted = await cli.run(['check', '--json'], { ...env, TLS_CA_FILE: '', BROWSER_HEADLESS: 'true' });
   proxy.close();
   expect({ code, lines }, stderr).toMatchObject({ code: 0, lines: [{ verdict: 'up' }] });
-  expect(untrusted.lines).toMatchObject([{ verdict: 'down', reason: 'tls', cure: expect.stringContaining('TLS_CA') }]);
   const secrets = [
     'me:0pen5',
     '"0pen5"',

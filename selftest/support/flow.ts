@@ -30,6 +30,8 @@ interface FlowTest {
 /** One attempt in the test's own process, on the product's own fixtures. It spares the start of a runner and a browser. */
 export const test = base
   .extend<Pick<FlowTest, 'env' | 'site' | 'settings' | 'secrets' | 'events' | 'configure'>>({
+    // Each attempt ends with a screenshot, whose cost goes by its size.
+    viewport: { width: 800, height: 600 },
     env: [{}, { option: true }],
     site: async ({ serve }, use) => use(await serve({})),
     settings: async ({ site, folder, env }, use) => {

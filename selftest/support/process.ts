@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { fileURLToPath } from 'node:url';
-import { HEADLESS_CHROME } from './browser.js';
+import { HEADLESS } from './browser.js';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 /** For `node`, to run a script that imports the source. */
@@ -12,7 +12,7 @@ export type Running = ReturnType<typeof startProcess>;
 /** No display, proxy, key or setting of this machine. Add `HEADED` for a browser with a window. */
 export function cleanEnv(env: NodeJS.ProcessEnv = {}): NodeJS.ProcessEnv {
   const { PATH, HOME, USERPROFILE, SystemRoot } = process.env;
-  return { PATH, HOME, USERPROFILE, SystemRoot, BROWSER_HEADLESS: 'true', BROWSER_PATH: HEADLESS_CHROME, ...env };
+  return { PATH, HOME, USERPROFILE, SystemRoot, ...HEADLESS, ...env };
 }
 
 export function startProcess(command: string, args: string[], cwd: string, env: NodeJS.ProcessEnv = {}) {

@@ -30,7 +30,10 @@ test('watch reports each failure, alerts once on the pass, and then stays finish
   expect([setup.logins(), setup.alerts().length]).toEqual([2, 1]);
 });
 
-test('tick attempts only when due, beats each time, and starts afresh after reset', async ({ cli, setup }) => {
+test('tick attempts only when due and beats each time, a pause outlasts it, and reset starts afresh', async ({
+  cli,
+  setup,
+}) => {
   setup.answer(ANSWER.down);
   const env = { ...setup.env, WATCH_EVERY: '1h', HEARTBEAT_URL: `${setup.receiver.url}/beat` };
   expect((await cli.run(['tick'], env)).code).toBe(0);
@@ -40,6 +43,12 @@ test('tick attempts only when due, beats each time, and starts afresh after rese
   const [status] = (await cli.run(['status', '--json'])).lines;
   expect(status).toMatchObject({ finished: false, verdict: 'down', attempts: 1, running: false });
   expect((Date.parse(status.nextAt) - Date.parse(status.downSince)) / 3_600_000).toBeCloseTo(1, 1);
+
+  expect((await cli.run(['pause'])).code).toBe(0);
+  const watch = cli.start(['watch'], env);
+  await expect.poll(() => watch.output.stdout).toContain('Paused');
+  watch.child.kill('SIGINT');
+  expect((await watch.done).code).toBe(130);
 
   expect((await cli.run(['reset'])).code).toBe(0);
   expect((await cli.run(['status', '--json'])).lines).toMatchObject([{ verdict: null, attempts: 0, nextAt: null }]);

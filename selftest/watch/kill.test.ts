@@ -39,25 +39,22 @@ test('a kill buys no guess, and the stop holds', async ({ cli, setup }) => {
   expect(setup.logins()).toBe(2);
 });
 
-for (const [signal, code] of [
-  ['SIGTERM', 143],
-  ['SIGINT', 130],
-] as const) {
-  test(`a watch holds its folder until ${signal} stops it in mid-attempt`, async ({ cli, setup }) => {
-    // eslint-disable-next-line playwright/no-skipped-test
-    test.skip(process.platform === 'win32', 'Windows kills a process without a signal.');
-    const { route, reached } = hangingRoute();
-    setup.site.routes['GET /login'] = route;
-    const watch = cli.start(['watch'], { ...setup.env, WATCH_TIMEOUT: '10m' });
-    await Promise.race([reached, watch.done]);
+test('a watch holds its folder until SIGTERM stops it in mid-attempt', async ({ cli, setup }) => {
+  // eslint-disable-next-line playwright/no-skipped-test
+  test.skip(process.platform === 'win32', 'Windows kills a process without a signal.');
+  const { route, reached } = hangingRoute();
+  setup.site.routes['GET /login'] = route;
+  const watch = cli.start(['watch'], { ...setup.env, WATCH_TIMEOUT: '10m' });
+  await Promise.race([reached, watch.done]);
 
-    const rival = await cli.run(signal === 'SIGTERM' ? ['watch'] : ['reset'], setup.env);
+  for (const command of ['watch', 'reset']) {
+    const rival = await cli.run([command], setup.env);
     expect([rival.code, rival.stderr]).toEqual([8, expect.stringContaining(`process ${watch.child.pid}`)]);
-    expect((await cli.run(['status'])).stdout).toMatch(/Running\. Attempt #1[^]*Page +http/);
+  }
+  expect((await cli.run(['status'])).stdout).toMatch(/Running\. Attempt #1[^]*Page +http/);
 
-    watch.child.kill(signal);
-    expect((await watch.done).code).toBe(code);
-    expect(readdirSync(setup.dir)).toEqual(['state.json']);
-    expect(setup.state()).toMatchObject({ inFlight: null, history: [], outbox: [] });
-  });
-}
+  watch.child.kill('SIGTERM');
+  expect((await watch.done).code).toBe(143);
+  expect(readdirSync(setup.dir)).toEqual(['state.json']);
+  expect(setup.state()).toMatchObject({ inFlight: null, history: [], outbox: [] });
+});
