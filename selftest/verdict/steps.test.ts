@@ -224,7 +224,7 @@ test('an account page with a form is no step', () => {
 
 test("a flow's own assertions may settle a question inside a signed-in menu, but not a demand or a bare question", () => {
   const pages = [
-    framed('Profile', [PROSE], box('Name'), submit('Save')),
+    framed('Delivery', [PROSE], box('Name'), submit('Save')),
     framed('Service agreement', [PROSE], submit('I accept')),
     landedOn(question('Omba tusk?', [], submit('Vo'), submit('Nu'))),
   ];
