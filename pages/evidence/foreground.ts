@@ -69,8 +69,9 @@ function unmarkedMenu(page: PageSnapshot): Control[] {
   return page.frames.flatMap(({ controls }) => {
     const signOut = controls.find((each) => isPressable(each) && !each.area && signsOut(each));
     const inside = (region: number) => controls.filter(({ regions }) => regions.includes(region));
-    const around = signOut?.regions.map(inside).find((members) => members.length > 1);
-    return around?.every((each) => each.kind === 'link' || each === signOut) ? around : [];
+    const nearest = signOut?.regions.find((region) => inside(region).length > 1);
+    const around = nearest === undefined ? [] : inside(nearest);
+    return around.every((each) => each.kind === 'link' || each === signOut) ? around : [];
   });
 }
 

@@ -124,8 +124,9 @@ export function quote(line: string): string {
 
 /** A few lines that announce an outage or a lock-out, and otherwise mostly apologise. */
 function isOneNotice(lines: string[], heading: string): boolean {
+  if (lines.length > 4) return false;
   const news = lines.filter(announcesTroubleNow);
-  if (news.length === 0 || lines.length > 4) return false;
+  if (news.length === 0) return false;
   // Among other lines, it may be a row of a table, or a banner on the account's page.
   const data = lines.filter((line) => !news.includes(line) && !isSentence(line));
   if (news.length < lines.length && (!news.some(isSentence) || data.length > 1 || isAccountHeading(heading)))

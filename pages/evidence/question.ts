@@ -73,9 +73,10 @@ const isPlainlyAStep = oncePerSnapshot((page): boolean => {
   if (entries.length === 0 && asksForAgreement(front)) return isAboutTerms(front, isBrief(page));
   if (buttons.length === 0) return false;
   if (entries.length > 0 && entries.every(({ kind }) => kind === 'password')) return true;
-  if (links.length > 2 || kindOfText(front) === 'data' || isAccountHeading(front.heading)) return false;
-  const isAsked = entries.length > 0 ? entries.every(isChallenge) : isQuestion(front.heading);
-  return isAsked || (kindOfText(front) === 'prose' && isOnlyAnswered(front, isBrief(page)));
+  const text = kindOfText(front);
+  if (links.length > 2 || text === 'data' || isAccountHeading(front.heading)) return false;
+  const isAsked = entries.length > 0 ? entries.every(isAnswerBox) : isQuestion(front.heading);
+  return isAsked || (text === 'prose' && isOnlyAnswered(front, isBrief(page)));
 });
 
 /** As opposed to an invitation or a request that waits on the account's own page. */
@@ -86,7 +87,7 @@ function isAboutTerms(front: Foreground, isShort: boolean): boolean {
 }
 
 /** A box for a short code, a picture's letters or the answer to a question. */
-function isChallenge({ type, label, names, maxLength }: Control): boolean {
+function isAnswerBox({ type, label, names, maxLength }: Control): boolean {
   return (
     type !== 'textarea' && (isQuestion(label) || words.captcha.in(label, names) || (maxLength >= 4 && maxLength <= 6))
   );
