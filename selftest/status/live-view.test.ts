@@ -1,4 +1,4 @@
-import { chromium, devices, expect } from '@playwright/test';
+import { chromium, devices, expect, type Page } from '@playwright/test';
 import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { WebSocket } from 'ws';
@@ -143,17 +143,49 @@ test('with many logins, each link shows what waits at its own login, and ends by
 
   await page.goto(shopLink);
   await expect(page.getByRole('timer')).toHaveText(/min.* left/);
-  expect(await axeFindings(page)).toEqual([]);
+  await connected(page);
   await server.close();
   await expect(page.getByRole('heading')).toHaveText('Stopped');
 });
 
-test('a screen that cannot be opened ends the view, not the server', async ({ status, watch, xScreen, page }) => {
+test('the screen fits from the moment that its controls show, and axe finds nothing', async ({
+  status,
+  watch,
+  xScreen,
+  page,
+}) => {
+  const server = await status(LIVE);
+  watch.handOff(xScreen);
+  await page.addInitScript(() => {
+    new MutationObserver(() => {
+      const box = document.querySelector('canvas')?.parentElement;
+      if (box && !document.querySelector('form')!.hidden) {
+        document.body.dataset.overflow ??= String(box.scrollHeight - box.clientHeight);
+      }
+    }).observe(document, { subtree: true, attributeFilter: ['hidden'] });
+  });
+  await page.goto(server.handoffLink('example.com')!);
+  await connected(page);
+  await expect(page.locator('body')).toHaveAttribute('data-overflow', '0');
+  expect(await axeFindings(page)).toEqual([]);
+});
+
+test('a screen or a viewer that cannot be loaded ends the view, not the server', async ({
+  status,
+  watch,
+  xScreen,
+  page,
+}) => {
   const server = await status(LIVE);
   watch.handOff({ ...xScreen, xauthority: '/dev/null' });
   await page.goto(server.handoffLink('example.com')!);
   await expect(page.getByRole('button', { name: 'Connect again' })).toBeVisible();
   expect((await ask(server.url, '/healthz')).status).toBe(200);
+
+  await page.route('**/rfb.js', (route) => route.abort());
+  await page.reload();
+  await expect(page.getByRole('heading')).toHaveText('No connection');
+  await expect(page.getByRole('button', { name: 'Connect again' })).toBeVisible();
 });
 
 test('no link is given when there is nothing to show', async ({ status, watch }) => {
@@ -163,6 +195,10 @@ test('no link is given when there is nothing to show', async ({ status, watch })
   expect(headless.handoffLink('example.com')).toBeUndefined();
   expect(headless.note).toContain('BROWSER_HEADLESS');
 });
+
+function connected(page: Page) {
+  return expect(page.getByRole('button', { name: 'Zoom in' })).toBeVisible();
+}
 
 function connect(url: string, search: string, headers = {}) {
   return new WebSocket(`${url.replace('http', 'ws')}/live/socket${search}`, { headers });

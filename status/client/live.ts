@@ -18,7 +18,7 @@ const KEYS = { enter: 0xff0d, erase: 0xff08 };
 const { name, waiting, ending } = firstView() as LivePage;
 forgetToken();
 byId('retry').addEventListener('click', () => location.reload());
-if (waiting) await showScreen(waiting);
+if (waiting) await showScreen(waiting).catch(showNoConnection);
 else if (ending) showEnding(ending);
 else showMessage('Nothing is waiting', 'The live view works only while the browser waits for you.');
 
@@ -40,24 +40,30 @@ async function showScreen({ subject, message, leftMs }: NonNullable<LivePage['wa
   rfb.background = 'none';
   rfb.scaleViewport = true;
 
+  // The screen is fitted last, since the words and the controls take some of its room.
   const setZoom = (close: boolean) => {
-    zoom(rfb, close);
     byId('zoom').textContent = close ? 'Zoom out' : 'Zoom in';
     byId('state').textContent = close ? 'Drag to move about, tap to click.' : `${task} loginwatch then carries on.`;
+    zoom(rfb, close);
   };
   rfb.addEventListener('connect', () => {
-    setZoom(false);
     byId('zoom').hidden = byId('keys').hidden = false;
+    setZoom(false);
   });
   socket.addEventListener('close', ({ code, reason }) => {
     clearInterval(timer);
     byId('retry').hidden = code === CLOSED.over;
     if (code === CLOSED.over) showEnding(reason as HandoffEnding);
     else if (code === CLOSED.replaced) showMessage('Opened somewhere else', 'The live view has one viewer at a time.');
-    else showMessage('No connection', 'The browser may still be waiting for you.');
+    else showNoConnection();
   });
   byId('zoom').addEventListener('click', () => setZoom(rfb.scaleViewport));
   forwardKeys(rfb);
+}
+
+function showNoConnection(): void {
+  showMessage('No connection', 'The browser may still be waiting for you.');
+  byId('retry').hidden = false;
 }
 
 function showEnding(how: HandoffEnding): void {
