@@ -19,6 +19,7 @@ const MAY_IMPORT = {
 };
 const WITHOUT_PLAYWRIGHT = ['status', 'scheduler', 'alerts', 'demo', 'system', 'common'];
 
+/** @param {string[]} folders */
 const inside = (folders) => `^(${folders.join('|')})/`;
 
 const rules = [
@@ -28,7 +29,8 @@ const rules = [
     to: { dependencyTypes: ['local'], pathNot: inside([folder, 'common', 'system', ...allowed]) },
   })),
   { name: 'import-circle', from: {}, to: { circular: true } },
-  { name: 'folders-import-each-other', scope: 'folder', from: {}, to: { circular: true } },
+  { name: 'folders-import-each-other', scope: 'folder', from: { pathNot: '^selftest' }, to: { circular: true } },
+  { name: 're-export', from: {}, to: { dependencyTypes: ['export'] } },
   {
     name: 'reaches-playwright',
     from: { path: inside(WITHOUT_PLAYWRIGHT) },
@@ -40,7 +42,7 @@ export default {
   forbidden: rules.map((rule) => ({ ...rule, severity: 'error' })),
   options: {
     doNotFollow: 'node_modules',
-    exclude: '^(dist|selftest|bench|infra|test-results|playwright-report|\\.)',
+    exclude: '^(dist|test-results|playwright-report|\\.)',
     tsPreCompilationDeps: true,
     skipAnalysisNotInRules: true,
     enhancedResolveOptions: { exportsFields: ['exports'], conditionNames: ['import', 'require', 'node', 'default'] },

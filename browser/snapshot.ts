@@ -26,7 +26,7 @@ const CHILD_FRAME_MS = 3 * SECOND;
 const MOST_FRAMES = 20;
 
 // One call, so that text and controls are of the same moment. JSON, which crosses far faster than an object does.
-// eslint-disable-next-line @typescript-eslint/no-implied-eval -- it only joins this project's own functions
+// oxlint-disable-next-line typescript/no-implied-eval -- it only joins this project's own functions
 const readDocument = new Function(
   'marks',
   `const tools = (${String(tools)})();

@@ -1,7 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { chmodSync, cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -36,7 +35,7 @@ if (!existsSync(stamp) || readFileSync(stamp, 'utf8') !== sources) {
   console.error('Building loginwatch...');
   rmSync(dist, { recursive: true, force: true });
   await Promise.all([bundle(), bundleStatusPage()]);
-  const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
+  const tsc = join(root, 'node_modules/@typescript/native/bin/tsc');
   execFileSync(process.execPath, [tsc, '--project', 'tsconfig.build.json'], { cwd: root, stdio: 'inherit' });
   for (const assets of ['status/assets', 'demo/assets', 'pages/language/languages'])
     cpSync(join(root, assets), join(dist, assets), { recursive: true });

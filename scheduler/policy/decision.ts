@@ -16,7 +16,15 @@ export interface Decision {
 }
 
 export type Topic =
-  'down' | 'no-form' | 'rejected' | 'doubtful' | 'unclear' | 'held' | 'looks-back' | 'not-saved' | `cure:${string}`;
+  | 'down'
+  | 'no-form'
+  | 'rejected'
+  | 'doubtful'
+  | 'unclear'
+  | 'held'
+  | 'looks-back'
+  | 'not-saved'
+  | `cure:${string}`;
 
 /** In intervals. */
 export const LONGEST_BACK_OFF = 12;

@@ -26,7 +26,7 @@ test('each system gets a command that ends with the watch', () => {
 });
 
 test.describe('on Linux', () => {
-  // eslint-disable-next-line playwright/no-skipped-test -- the stand-in is of a Linux program
+  // oxlint-disable-next-line playwright/no-skipped-test -- the stand-in is of a Linux program
   test.skip(process.platform !== 'linux');
 
   for (const ending of ['stopped', 'killed']) {

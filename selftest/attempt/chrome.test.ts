@@ -91,7 +91,7 @@ test('our list of features to turn off, which replaces that of Playwright, loses
 });
 
 test('on a Linux desktop the window stays off the screen, on Wayland too, unless it is wanted in view', () => {
-  // eslint-disable-next-line playwright/no-skipped-test -- the other systems have one window system
+  // oxlint-disable-next-line playwright/no-skipped-test -- the other systems have one window system
   test.skip(process.platform !== 'linux');
   const desktop = { kind: 'desktop' } as const;
   const [hidden, shown] = ['--window-position=-32000,-32000', '--window-position=0,0'];

@@ -18,7 +18,7 @@ test('Ctrl+C ends the attempt, and leaves neither a process nor a raw trace', as
 });
 
 test('a browser that is killed is no fault of the site', async ({ cli, folder, serve }) => {
-  // eslint-disable-next-line playwright/no-skipped-test -- Chrome is found through /proc
+  // oxlint-disable-next-line playwright/no-skipped-test -- Chrome is found through /proc
   test.skip(process.platform !== 'linux');
   const temp = ownTemp(folder);
   const site = await serve(portal({ 'POST /session': () => void process.kill(temp.chromePid(), 'SIGKILL') }));

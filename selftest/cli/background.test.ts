@@ -45,7 +45,7 @@ test('a detached watch outlives a hang-up, answers commands, and stops', async (
 });
 
 test.describe('in a terminal', () => {
-  // eslint-disable-next-line playwright/no-skipped-test -- the terminal comes from util-linux
+  // oxlint-disable-next-line playwright/no-skipped-test -- the terminal comes from util-linux
   test.skip(process.platform !== 'linux' || !findProgram('script'), 'needs the "script" program of Linux');
 
   test('Ctrl+S delays nothing, and closing it sends `stopped` and exits 129', async ({ setup, folder }) => {

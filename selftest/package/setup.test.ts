@@ -29,7 +29,7 @@ function bareClone(folder: string, programs: string[], installed: string) {
 }
 
 test.describe('set-up on Linux', () => {
-  // eslint-disable-next-line playwright/no-skipped-test -- the stand-in programs are shell scripts
+  // oxlint-disable-next-line playwright/no-skipped-test -- the stand-in programs are shell scripts
   test.skip(process.platform !== 'linux');
 
   test('does nothing when nothing is missing', async ({ folder }) => {

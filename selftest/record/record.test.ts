@@ -28,7 +28,7 @@ test('portal', async ({ page, loginPage, humanCheck, account, secret }) => {
 });
 `;
 
-test('a recorded login with a third field on its own page passes check, tsc and ESLint', async ({
+test('a recorded login with a third field on its own page passes check, tsc and lint', async ({
   cli,
   folder,
   serve,
@@ -57,9 +57,10 @@ test('a recorded login with a third field on its own page passes check, tsc and 
       include: ['tests'],
       exclude: [],
     }),
-    'eslint.config.js': `export { default } from ${JSON.stringify(new URL('../../eslint.config.js', import.meta.url))};`,
+    '.oxlintrc.json': readFileSync(join(ROOT, '.oxlintrc.json'), 'utf8'),
   });
-  symlinkSync(join(ROOT, 'node_modules/@types'), join(folder, 'node_modules/@types'), 'junction');
+  for (const name of ['node_modules/@types', 'node_modules/eslint-plugin-playwright'])
+    symlinkSync(join(ROOT, name), join(folder, name), 'junction');
   const profile = test.info().outputPath('profile');
   const chrome = await chromium.launchPersistentContext(profile, {
     ...launchOptions,
@@ -105,7 +106,7 @@ test('a recorded login with a third field on its own page passes check, tsc and 
 
   appendFileSync(join(folder, '.env'), `MEMORABLE_WORD=${ANSWER}\n`);
   expect((await cli.run(['check', 'portal', '--json'], ACCOUNT)).lines).toMatchObject([{ verdict: 'up' }]);
-  for (const [tool, ...args] of [['typescript/bin/tsc'], ['eslint/bin/eslint.js', '--max-warnings=0', 'tests']]) {
+  for (const [tool, ...args] of [['@typescript/native/bin/tsc'], ['oxlint/bin/oxlint', '--type-aware', 'tests']]) {
     const run = await startProcess(process.execPath, [join(ROOT, 'node_modules', tool), ...args], folder).done;
     expect(run.code, run.stdout + run.stderr).toBe(0);
   }

@@ -24,7 +24,7 @@ const test = base.extend<{ site: DemoSite; publicUrl: string; phone: Page }>({
   },
 });
 
-// eslint-disable-next-line playwright/no-skipped-test
+// oxlint-disable-next-line playwright/no-skipped-test
 test.skip(process.platform !== 'linux', 'The live view shows an X display.');
 
 test('a phone completes a hand-off, and its trace opens', async ({

@@ -17,7 +17,7 @@ const test = base.extend<{ xScreen: { display: string; xauthority: string } }>({
   },
 });
 
-// eslint-disable-next-line playwright/no-skipped-test
+// oxlint-disable-next-line playwright/no-skipped-test
 test.skip(process.platform !== 'linux', 'The live view shows an X display.');
 
 test("a hand-off's token opens the live view only, and only while it lasts", async ({ status, watch, xScreen }) => {

@@ -5,7 +5,7 @@ import { MINUTE } from '../../common/duration.js';
 import { startDemoSite } from '../../demo/site.js';
 import { test } from '../support/test.js';
 
-// eslint-disable-next-line playwright/no-skipped-test
+// oxlint-disable-next-line playwright/no-skipped-test
 test.skip(process.platform === 'win32', 'It freezes the watch with a signal.');
 
 test('the page of a plain watch notices a freeze, and gets the last update', async ({ cli, serve, page, folder }) => {

@@ -40,7 +40,7 @@ test('a kill buys no guess, and the stop holds', async ({ cli, setup }) => {
 });
 
 test('a watch holds its folder until SIGTERM stops it in mid-attempt', async ({ cli, setup }) => {
-  // eslint-disable-next-line playwright/no-skipped-test
+  // oxlint-disable-next-line playwright/no-skipped-test
   test.skip(process.platform === 'win32', 'Windows kills a process without a signal.');
   const { route, reached } = hangingRoute();
   setup.site.routes['GET /login'] = route;

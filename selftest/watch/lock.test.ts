@@ -41,7 +41,7 @@ test('of several that come at once, one gets the folder; killed, it loses it', a
 });
 
 test('a suspended holder keeps the folder, however long it has been silent', async ({ folder }) => {
-  // eslint-disable-next-line playwright/no-skipped-test
+  // oxlint-disable-next-line playwright/no-skipped-test
   test.skip(process.platform !== 'linux', 'Only Linux tells a process from a later one with its pid.');
   const holder = contend(folder);
   await holder.answer;

@@ -63,7 +63,7 @@ for (const content of ['', 'null', SAMPLE.slice(0, 200), '{"format":1}', '\0'.re
 }
 
 test('on a full disk the history gives way, and the rejection count is kept', async ({ folder }) => {
-  // eslint-disable-next-line playwright/no-skipped-test
+  // oxlint-disable-next-line playwright/no-skipped-test
   test.skip(!existsSync('/dev/full'), 'Needs a file that is always full.');
   writeState(folder, play('down').state);
   symlinkSync('/dev/full', join(folder, `state.json.${process.pid}.tmp`));
