@@ -4,10 +4,14 @@ import { parseLocator } from '../../browser/locators/parse.js';
 import type { Recipe } from '../../browser/locators/recipe.js';
 import { stableLocator } from '../../browser/locators/stable.js';
 import { SECOND } from '../../common/duration.js';
+import { within } from '../../common/wait.js';
 import { isUnstable, type RecordedStep } from './steps.js';
 
 /** `humanCheck.pass()` takes the place of whatever is done in there. */
 const HUMAN_CHECK = /challenges\.cloudflare\.com|challenge-platform|cf-chl|turnstile|Cloudflare security/i;
+
+/** A page does not answer while it waits for its server. */
+const ANSWER_MS = 30 * SECOND;
 
 /** Records what the user does in `context`. Gives the function that ends the recording and gives its steps. */
 export async function capture(context: BrowserContext, onField: () => void): Promise<() => Promise<RecordedStep[]>> {
@@ -62,7 +66,9 @@ async function describe({
   const described = { target: recipeOf(code, selector), isPassword: false };
   if (name === 'click') return described;
   try {
-    const element = await locator.elementHandle({ timeout: SECOND });
+    // Without waiting for it: a field that has gone must not be mistaken for one on the next page.
+    const [element] = (await within(ANSWER_MS, locator.elementHandles())) ?? [];
+    if (!element) return described;
     described.isPassword = (await element.getAttribute('type')) === 'password';
     if (isUnstable(described.target)) described.target = (await stableLocator(page, element)).recipe;
   } catch {
