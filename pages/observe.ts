@@ -35,10 +35,12 @@ export class Observer {
     const whichDocument = () =>
       [network.exchanges.findLastIndex(({ kind }) => kind === 'page'), latestPage(network.exchanges)?.status].join();
     const [documentBefore, quietMs] = [whichDocument(), network.quietMs()];
-    const looking = (this.#pending ??= this.#look().finally(() => (this.#pending = undefined)));
+    // As one call, since Playwright takes a stack trace for each.
+    const look = () => unrecorded(this.#attempt.page.context(), () => this.#look());
+    const looking = (this.#pending ??= look().finally(() => (this.#pending = undefined)));
     const answer = await within(
       ANSWER_MS,
-      looking.then((look) => ({ look })),
+      looking.then((seen) => ({ look: seen })),
     );
     if (answer && (!answer.look || whichDocument() !== documentBefore)) return undefined;
     return this.#evidence(answer?.look, Math.min(quietMs, network.quietMs()));
@@ -49,8 +51,12 @@ export class Observer {
     const [page, widgets] = await Promise.all([attempt.snapshot(), attempt.challenges.look()]);
     if (!page) return undefined;
     const { progress, submission, settings } = attempt;
-    const context = attempt.page.context();
-    const cookies = findLoginForm(page) ? [] : await unrecorded(context, () => context.cookies()).catch(() => []);
+    const cookies = findLoginForm(page)
+      ? []
+      : await attempt.page
+          .context()
+          .cookies()
+          .catch(() => []);
 
     // A toast may be gone by the time the page has settled.
     const isNewToast = (line: string) => !progress.before?.lines.includes(line) && !progress.toasts.includes(line);
@@ -123,9 +129,10 @@ export class Observer {
       .frames()
       .filter((frame) => frame.url())
       .map((frame) =>
-        unrecorded(frame, () => locatorFrom(frame, parseLocator(selector)).filter({ visible: true }).count()).catch(
-          () => 0,
-        ),
+        locatorFrom(frame, parseLocator(selector))
+          .filter({ visible: true })
+          .count()
+          .catch(() => 0),
       );
     return (await Promise.all(counts)).some(Boolean);
   }

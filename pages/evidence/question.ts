@@ -1,6 +1,7 @@
 import type { Control } from '../../browser/in-page/controls.js';
 import { oncePerSnapshot, type PageSnapshot } from '../../browser/snapshot.js';
 import { isEntry } from '../form/controls.js';
+import { isQuestion } from '../language/sentence.js';
 import { words } from '../language/words.js';
 import { foregroundOf, isAboutCookies, isSmall, kindOfText, type Foreground } from './foreground.js';
 import { isSameSite } from './requests.js';
@@ -104,8 +105,4 @@ function isOnlyAnswered({ buttons, fields }: Foreground, isShort: boolean): bool
 
 function isAnswer({ label }: Control): boolean {
   return [words.accept, words.yes, words.continue, words.decline].some((list) => list.is(label));
-}
-
-function isQuestion(line: string): boolean {
-  return /[?？؟]$/.test(line);
 }

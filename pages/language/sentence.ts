@@ -32,6 +32,10 @@ export const sentencesOf = cached((text) =>
     .map((sentence) => new Sentence(sentence)),
 );
 
+export function isQuestion(text: string): boolean {
+  return /[?？؟]$/.test(text);
+}
+
 export class Sentence extends Searchable {
   readonly #asks: boolean;
   readonly #clauseEnds: number[];
@@ -41,7 +45,7 @@ export class Sentence extends Searchable {
     super(clauses.join(' '));
     let end = -1;
     this.#clauseEnds = clauses.map(({ length }) => (end += length + 1));
-    this.#asks = /[?？؟]$/.test(sentence);
+    this.#asks = isQuestion(sentence);
   }
 
   fits({ all: [first, ...others], within = NEAR, unless = [], unlessInClause = [], notAsked }: WordRule): boolean {
