@@ -34,6 +34,20 @@ test('a browser that is killed is no fault of the site', async ({ cli, folder, s
   await expect.poll(temp.litter).toEqual([]);
 });
 
+test('a worker that dies is an error that knows the password went out', async ({ cli, folder, serve }) => {
+  // oxlint-disable-next-line playwright/no-skipped-test -- the worker is found through /proc
+  test.skip(process.platform !== 'linux');
+  const temp = ownTemp(folder);
+  const worker = () => temp.processes().find(({ command }) => command.includes('workerProcessEntry'))!;
+  const site = await serve(portal({ 'POST /session': () => void process.kill(worker().pid, 'SIGKILL') }));
+  const env = { ...ACCOUNT, ...temp.env, LOGIN_URL: `${site.url}/login` };
+  const { code, lines } = await cli.run(['check', '--json'], env);
+
+  expect(lines).toMatchObject([{ verdict: 'error', reason: 'no-result', submitted: true }]);
+  expect(code).toBe(6);
+  await expect.poll(temp.litter).toEqual([]);
+});
+
 test('a child whose parent is killed cleans up, and sends no password', async ({ cli, folder, serve }) => {
   const temp = ownTemp(folder);
   const site = await serve(portal({ '/login': () => void check.child.kill('SIGKILL') }));
@@ -47,19 +61,14 @@ test('a child whose parent is killed cleans up, and sends no password', async ({
   expect(site.requests.filter(({ method }) => method === 'POST')).toEqual([]);
 });
 
-test('a flow that never yields is killed at the deadline', async ({ cli, folder, serve }) => {
-  makeProject(folder, {
-    'stuck.mjs': `import { test } from 'loginwatch/test';
-      test('t', ({ page }) => { Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0); });`,
-  });
+test('a flow that never yields is killed at the deadline', async ({ cli, folder }) => {
+  makeProject(folder, { 'stuck.mjs': 'Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);' });
   const temp = ownTemp(folder);
-  const site = await serve(portal());
-
-  const env = { ...ACCOUNT, ...temp.env, LOGIN_URL: site.url, WATCH_TIMEOUT: '5s' };
+  const env = { ...ACCOUNT, ...temp.env, LOGIN_URL: 'http://127.0.0.1:9/', WATCH_TIMEOUT: '1s' };
   const { code, lines } = await cli.run(['check', 'stuck', '--json'], env);
 
   expect(lines).toMatchObject([{ verdict: 'error', reason: 'no-result', reportDir: null }]);
-  expect(lines[0].message).toContain('within 20 s');
+  expect(lines[0].message).toContain('within 16 s');
   expect(code).toBe(6);
   await expect.poll(temp.litter).toEqual([]);
   expect(existsSync(join(folder, '.loginwatch/reports'))).toBe(false);

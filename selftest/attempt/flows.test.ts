@@ -5,7 +5,7 @@ import { contents } from '../secrets/leaks.js';
 import { ROOT } from '../support/process.js';
 import { redirect } from '../support/server.js';
 import { test } from '../support/test.js';
-import { makeProject, ownTemp } from '../support/project.js';
+import { makeProject } from '../support/project.js';
 import { ACCOUNT, LOGIN_FORM, portal } from './portal.js';
 
 const IMPORT = `import { expect, test } from 'loginwatch/test';`;
@@ -81,22 +81,6 @@ test('a failed expect is down, and the flow cannot ask for a retry', async ({ cl
   expect(lines).toMatchObject([{ verdict: 'down', submitted: true }]);
   expect(site.requests.filter(({ method }) => method === 'POST')).toHaveLength(1);
   expect(code).toBe(1);
-});
-
-test('a worker that dies is an error that knows the password went out', async ({ cli, folder, serve }) => {
-  makeProject(folder, {
-    'dies.js': `const { expect, test } = require('loginwatch/test');
-      test('t', async ({ loginPage, account }) => { ${SIGN_IN} process.kill(process.pid, 'SIGKILL'); });`,
-  });
-  const temp = ownTemp(folder);
-  const site = await serve(portal());
-
-  const env = { ...ACCOUNT, ...temp.env, LOGIN_URL: `${site.url}/login` };
-  const { code, lines } = await cli.run(['check', 'dies', '--json'], env);
-
-  expect(lines).toMatchObject([{ verdict: 'error', reason: 'no-result', submitted: true }]);
-  expect(code).toBe(6);
-  await expect.poll(temp.litter).toEqual([]);
 });
 
 for (const [name, source, says] of [

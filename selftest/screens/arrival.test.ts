@@ -40,17 +40,9 @@ test('a bad handshake is not a refused connection', async ({ signIn, site }) => 
   });
 });
 
-test.describe('with little time', () => {
-  test.use({ env: { WATCH_TIMEOUT: '5s' } });
-
-  test('a login page that never answers is down', async ({ signIn }) => {
-    test.setTimeout(180_000);
-    expect(await signIn({ '/login': () => undefined })).toMatchObject({
-      verdict: 'down',
-      reason: 'timeout',
-      submitted: false,
-    });
-  });
+test('a login page that never answers is down when the time is up', async ({ signIn, attempt }) => {
+  const result = await signIn({ '/login': () => void attempt.deadline.expire() });
+  expect(result).toMatchObject({ verdict: 'down', reason: 'timeout', submitted: false });
 });
 
 test('a waiting room is stayed in, and its cookie is kept', async ({ signIn, site }) => {

@@ -1,5 +1,6 @@
 import { expect } from '@playwright/test';
 import { existsSync, readdirSync, statSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { PASSWORD as DEMO_PASSWORD } from '../../demo/shop.js';
 import { makeProject, ownTemp } from '../support/project.js';
@@ -90,6 +91,8 @@ function playwrightTest(folder: string, args: string[], env: NodeJS.ProcessEnv) 
   const paths = ['--config', join(ROOT, 'playwright.config.ts'), '--output', join(folder, 'out/results')];
   return startProcess(process.execPath, [PLAYWRIGHT, 'test', 'tests/login.spec.ts', ...paths, ...args], folder, {
     PLAYWRIGHT_HTML_OUTPUT_DIR: join(folder, 'out/report'),
+    // This run has compiled the same sources already.
+    PLAYWRIGHT_TRANSFORM_CACHE_DIR: join(tmpdir(), `playwright-transform-cache-${process.geteuid?.()}`),
     ...env,
   }).done;
 }
@@ -107,7 +110,7 @@ test('plain playwright test passes against the demo when nothing is set, and is 
   const shared = names.filter((name) => statSync(join(folder, 'out', name)).mode & 0o077);
   expect(process.platform === 'win32' ? [] : shared).toEqual([]);
   expect(existsSync(join(folder, '.loginwatch'))).toBe(false);
-  expect(temp.litter().filter((name) => !name.startsWith('playwright-transform-cache'))).toEqual([]);
+  expect(temp.litter()).toEqual([]);
 });
 
 test('plain playwright test refuses half the settings', async ({ folder }) => {
@@ -124,7 +127,10 @@ test("under a user's own config the password goes out once, and is in no report"
       onStepEnd(test, result, { title, params, error }) { console.log('step', JSON.stringify({ title, params, error })); }
     }`,
     'playwright.config.mjs': `export default {
-      retries: 1, repeatEach: 2, workers: 2, outputDir: 'out/results', use: { trace: 'on', screenshot: 'on' },
+      retries: 1, repeatEach: 2, workers: 2, outputDir: 'out/results',
+      // The package is linked in, and Playwright would compile it, as it never does an installed one.
+      build: { external: ['**/dist/**'] },
+      use: { trace: 'on', screenshot: 'on' },
       projects: [{ name: 'chromium' }, { name: 'firefox', use: { browserName: 'firefox' } }],
       reporter: [['list'], ['./steps.cjs'], ['html', { open: 'never', outputFolder: 'out/html' }],
         ['blob', { outputDir: 'out/blob' }], ['json', { outputFile: 'out/run.json' }], ['junit', { outputFile: 'out/run.xml' }]],

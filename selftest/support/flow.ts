@@ -5,6 +5,7 @@ import { loadSettings } from '../../common/settings/load.js';
 import type { Settings } from '../../common/settings/schema.js';
 import { secretValues } from '../../common/settings/secret-values.js';
 import { flowFixtures, type FlowFixtures, type Plumbing } from '../../fixtures/flow.js';
+import type { KeepOpen } from '../../fixtures/keep-open.js';
 import type { Routes, TestServer } from './server.js';
 import { test as base } from './test.js';
 
@@ -19,6 +20,7 @@ interface FlowTest {
   settings: Settings;
   secrets: Secrets;
   events: AttemptEvent[];
+  keepOpen: KeepOpen;
   /** Changes settings that are read on use, which is nearly all of them. */
   configure: (env: NodeJS.ProcessEnv) => void;
   /** Runs a flow as a spec would, and gives the attempt's result. */
@@ -29,7 +31,7 @@ interface FlowTest {
 
 /** One attempt in the test's own process, on the product's own fixtures. It spares the start of a runner and a browser. */
 export const test = base
-  .extend<Pick<FlowTest, 'env' | 'site' | 'settings' | 'secrets' | 'events' | 'configure'>>({
+  .extend<Pick<FlowTest, 'env' | 'site' | 'settings' | 'secrets' | 'events' | 'configure' | 'keepOpen'>>({
     // Each attempt ends with a screenshot, whose cost goes by its size.
     viewport: { width: 800, height: 600 },
     env: [{}, { option: true }],
@@ -45,6 +47,7 @@ export const test = base
       ),
     secrets: ({ settings }, use) => use(new Secrets(secretValues(settings))),
     events: ({}, use) => use([]),
+    keepOpen: ({}, use) => use(() => false),
   })
   .extend<FlowFixtures & Plumbing>(flowFixtures)
   .extend<Pick<FlowTest, 'run' | 'signIn'>>({

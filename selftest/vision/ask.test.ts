@@ -32,7 +32,7 @@ test('acts once: a click, a hover, a key or a scroll', async ({ page, api, see }
     await vision.act(instruction);
   }
   expect(await page.evaluate('events')).toEqual(['mouseenter', 'click', 'Escape']);
-  await expect.poll(() => page.evaluate('scrollY')).toBe(400);
+  await expect.poll(() => page.evaluate('scrollY / innerHeight')).toBe(0.8);
 });
 
 test('act types nothing and presses no key of the page’s choosing, even if the model obeys', async ({
@@ -66,7 +66,7 @@ test('toSee passes, fails with the reason, and is an error when unsure', async (
 });
 
 test.describe('on a large, dense screen', () => {
-  test.use({ viewport: { width: 2000, height: 500 }, deviceScaleFactor: 2 });
+  test.use({ viewport: { width: 1700, height: 360 }, deviceScaleFactor: 2 });
 
   test('reads a region at full density, and lists controls in CSS pixels', async ({ page, api, see }) => {
     await page.setContent(SQUARE);

@@ -27,7 +27,7 @@ const reads =
 
 const seesAnOffer = (call) => (call.prompt.includes('declines or skips') ? pointsAt('green')(call) : reads('offer')());
 
-test.use({ viewport: { width: 800, height: 500 } });
+test.use({ viewport: { width: 640, height: 400 } });
 
 for (const [verdict, login] of [
   ['up', FORM],

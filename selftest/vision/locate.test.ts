@@ -14,8 +14,8 @@ const CANVAS = `<div style="height: 1500px"></div>
   </script>`;
 
 const SCREENS: Record<string, BrowserContextOptions> = {
-  'a high-density screen': { viewport: { width: 900, height: 600 }, deviceScaleFactor: 2.5 },
-  'a screen that the API would shrink': { viewport: { width: 2700, height: 1000 } },
+  'a high-density screen': { viewport: { width: 500, height: 400 }, deviceScaleFactor: 2.5 },
+  'a screen that the API would shrink': { viewport: { width: 2700, height: 400 } },
   'a phone that zooms out': { viewport: { width: 490, height: 800 }, deviceScaleFactor: 2, isMobile: true },
 };
 

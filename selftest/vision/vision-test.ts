@@ -22,7 +22,7 @@ export const test = base.extend<{
   see: (page: Page, options?: Options) => Promise<Vision>;
 }>({
   // Pictures are decoded and searched in JavaScript, which takes time for each pixel.
-  viewport: { width: 800, height: 500 },
+  viewport: { width: 500, height: 360 },
 
   api: async ({}, use) => {
     const api = await startMessagesApi();

@@ -1,8 +1,11 @@
-import { expect } from '@playwright/test';
+import { expect, mergeTests } from '@playwright/test';
 import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
-import { ANSWER, logged, PASSWORD, test } from './cli-test.js';
+import { ANSWER, logged, PASSWORD, test as cliTest } from './cli-test.js';
+import { test as scriptedTest } from './scripted-test.js';
+
+const test = mergeTests(cliTest, scriptedTest);
 
 test('watch reports each failure, alerts once on the pass, and then stays finished', async ({ cli, setup }) => {
   setup.answer(() => (setup.logins() === 1 ? ANSWER.down : ANSWER.up));
@@ -54,16 +57,25 @@ test('tick attempts only when due and beats each time, a pause outlasts it, and 
   expect((await cli.run(['status', '--json'])).lines).toMatchObject([{ verdict: null, attempts: 0, nextAt: null }]);
 });
 
+test('tick exits 6 when loginwatch cannot work', async ({ cli, setup, folder }) => {
+  writeFileSync(join(folder, 'broken.spec.ts'), 'this does not parse (');
+  const run = await cli.run(['tick', 'broken'], { ...setup.env, ALERT_URL: '' });
+  expect(run.code).toBe(6);
+  expect(logged(run, 'warning')[0].msg).toContain('ALERT_URL is not set');
+  expect(logged(run, 'alert')).toMatchObject([{ alert: { event: 'stopped', reason: 'flow-does-not-load' } }]);
+});
+
 for (const command of ['watch', 'tick']) {
-  test(`${command} exits 6 when loginwatch cannot work, and 7 when that alert is refused`, async ({ cli, setup }) => {
-    writeFileSync(join(setup.dir, '..', 'broken.spec.ts'), 'this does not parse (');
-    const alone = await cli.run([command, 'broken'], { ...setup.env, ALERT_URL: '', WATCH_DIR: 'other' });
-    expect(alone.code).toBe(6);
-    expect(logged(alone, 'warning')[0].msg).toContain('ALERT_URL is not set');
-    expect(logged(alone, 'alert')).toMatchObject([{ alert: { event: 'stopped', reason: 'flow-does-not-load' } }]);
+  test(`${command} exits 7 when its last alert is refused`, async ({ cli, setup, scripted }) => {
+    const env = { ...setup.env, WATCH_DIR: setup.dir };
+    setup.receiver.routes['*'] = { status: 503 };
+    scripted.script = ['up'];
+    await (await scripted.open('tick', env)).tick();
+    await scripted.close();
 
     setup.receiver.routes['*'] = { status: 410 };
-    expect((await cli.run([command, 'broken'], setup.env)).code).toBe(7);
+    expect((await cli.run([command], env)).code).toBe(7);
+    expect(setup.site.requests).toEqual([]);
   });
 }
 
